@@ -1,0 +1,45 @@
+"""What every benchmark shares."""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    case: str
+    seconds: float
+    peak_mb: float | None = None
+    peer: str = ""
+    peer_seconds: float | None = None
+    peer_peak_mb: float | None = None
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3, warm_up: bool = True) -> float:
+    if warm_up:
+        work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def in_new_process(function: Callable[..., object], *arguments: object) -> tuple[object, float]:
+    """The result of a module-level function, and the peak resident memory in MB of the process that ran it."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, function, *arguments).result()
+
+
+def _with_peak(function: Callable[..., object], *arguments: object) -> tuple[object, float]:
+    result = function(*arguments)
+    return result, peak_mb()
+
+
+def peak_mb() -> float:
+    # Unlike getrusage, this high-water mark does not start from the parent's.
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024

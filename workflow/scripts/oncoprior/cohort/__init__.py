@@ -1,0 +1,1 @@
+"""Patients' tables, labels and splits."""

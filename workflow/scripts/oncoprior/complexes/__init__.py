@@ -1,0 +1,1 @@
+"""Protein complexes found in a network."""

@@ -1,0 +1,1 @@
+"""What is known about the genes that models rely on."""

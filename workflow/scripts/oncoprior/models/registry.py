@@ -1,0 +1,36 @@
+"""Models by name, and from files."""
+
+import inspect
+from importlib import import_module
+from typing import Any
+
+from oncoprior.errors import InputError
+from oncoprior.models.archive import Archive
+from oncoprior.models.base import Model
+from oncoprior.storage import PathLike
+from oncoprior.study.model_types import MODEL_TYPES
+
+
+def model_class(model_type: str) -> type[Model]:
+    if model_type not in MODEL_TYPES:
+        raise InputError(f"Unknown model type {model_type!r}; choose one of {', '.join(MODEL_TYPES)}.")
+    entry = MODEL_TYPES[model_type]
+    return getattr(import_module(entry.module), entry.name)
+
+
+def make_model(model_type: str, **settings: Any) -> Model:
+    cls = model_class(model_type)
+    known = inspect.signature(cls).parameters
+    if unknown := sorted(set(settings) - set(known)):
+        raise InputError(f"{model_type} has no setting {unknown[0]!r}; its settings are {', '.join(known)}.")
+    return cls(**settings)
+
+
+def from_archive(archive: Archive) -> Model:
+    type_of = {entry.name: model_type for model_type, entry in MODEL_TYPES.items()}
+    members = {name: from_archive(member) for name, member in archive.members.items()}
+    return model_class(type_of.get(archive.kind, archive.kind)).from_archive(archive, members)
+
+
+def load_model(path: PathLike) -> Model:
+    return from_archive(Archive.read(path)[0])

@@ -1,0 +1,1 @@
+"""A simulated study with a planted signal, in the upstream sources' layouts."""

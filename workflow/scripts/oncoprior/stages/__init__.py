@@ -1,0 +1,1 @@
+"""The workflow's steps, each from files to files."""

@@ -1,0 +1,103 @@
+"""Files that pass between stages (versioned Parquet) and files for people (TSV)."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from oncoprior.errors import InputError
+
+FORMAT_VERSION = 1
+PathLike = str | os.PathLike[str]
+
+_METADATA_KEY = b"oncoprior"
+# Spreadsheets run a cell that starts like this, unless it is a plain number.
+_FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)")
+
+
+@contextmanager
+def atomic(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def check_version(version: int, path: PathLike) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} has format version {version}, from a newer oncoprior; upgrade to open it.")
+
+
+def write_parquet(table: pd.DataFrame | pa.Table, path: PathLike, **details: Any) -> None:
+    """Write a table without its index. `details` must be JSON values, and come back from `read_details`."""
+    if isinstance(table, pd.DataFrame):
+        table = pa.Table.from_pandas(table, preserve_index=False)
+    metadata = {_METADATA_KEY: json.dumps({"format_version": FORMAT_VERSION, **details})}
+    with atomic(path) as scratch:
+        pq.write_table(table.replace_schema_metadata(metadata), scratch)
+
+
+def read_details(path: PathLike) -> dict[str, Any]:
+    metadata = pq.read_schema(path).metadata or {}
+    if _METADATA_KEY not in metadata:
+        raise InputError(f"{path} was not written by oncoprior; give a file from a study's results folder.")
+    details: dict[str, Any] = json.loads(metadata[_METADATA_KEY])
+    check_version(details["format_version"], path)
+    return details
+
+
+def read_arrow(path: PathLike) -> tuple[pa.Table, dict[str, Any]]:
+    details = read_details(path)
+    with pq.ParquetFile(path) as file:
+        return file.read(), details
+
+
+def read_parquet(path: PathLike) -> pd.DataFrame:
+    return read_arrow(path)[0].to_pandas()
+
+
+def write_matrix(matrix: pd.DataFrame, path: PathLike, **details: Any) -> None:
+    """Write samples x features as one list column, since Parquet is slow with 20,000 columns."""
+    flat = pa.array(np.ascontiguousarray(matrix.to_numpy(np.float32)).ravel())
+    rows = pa.FixedSizeListArray.from_arrays(flat, matrix.shape[1])
+    table = pa.table({"sample": list(matrix.index), "values": rows})
+    write_parquet(table, path, features=list(matrix.columns), **details)
+
+
+def read_matrix(path: PathLike) -> pd.DataFrame:
+    features = read_details(path)["features"]
+    with pq.ParquetFile(path) as file:
+        values = np.empty((file.metadata.num_rows, len(features)), np.float32)
+        samples: list[str] = []
+        # Small batches keep Parquet's decoding buffers far below the size of the matrix.
+        for batch in file.iter_batches(batch_size=128):
+            block = batch["values"].flatten().to_numpy().reshape(len(batch), -1)
+            values[len(samples) : len(samples) + len(batch)] = block
+            samples += batch["sample"].to_pylist()
+    return pd.DataFrame(values, index=pd.Index(samples, name="sample"), columns=features, copy=False)
+
+
+def _as_text(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def write_tsv(table: pd.DataFrame, path: PathLike) -> None:
+    """Write a table for people. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    table = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = table[column].map(_as_text)
+    with atomic(path) as scratch:
+        table.rename(columns=_as_text).to_csv(scratch, sep="\t", index=False, float_format="%.6g")

@@ -1,0 +1,1 @@
+"""A study's configuration. Needs nothing beyond a bare Snakemake install."""
