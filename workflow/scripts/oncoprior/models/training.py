@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from oncoprior.storage import atomic
 
@@ -39,31 +40,34 @@ def train(
     schedule: Schedule,
     seed: int,
     checkpoint: Path | None = None,
+    blocks: dict[str, list[int]] | None = None,
 ) -> None:
     """Train with Adam, and leave `module` in evaluation mode with the weights of its best epoch.
 
     `batch_loss` gets positions in `labels`, the training rows' classes. Each epoch seeds torch anew, so a run that
     resumes from `checkpoint` ends with the same weights as one that never stopped.
+
+    A module may hold several independent models, each with its own early stopping. `blocks` then gives, for every
+    tensor of its state, the models' bounds along the first axis, and `validation_loss` returns a loss per model.
     """
-    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=schedule.weight_decay, fused=True)
-    progress = _Progress(module, optimiser)
+    optimiser = Adam(module, schedule.weight_decay)
+    progress = _Progress(module, optimiser, blocks)
     if checkpoint and checkpoint.exists():
         progress.load(checkpoint)
     saved_at = time.monotonic()
-    while progress.epoch < schedule.epochs and progress.epoch - progress.best_epoch < schedule.patience:
+    while progress.epoch < schedule.epochs and progress.running(schedule.patience).any():
         random = np.random.default_rng([seed, progress.epoch])
         torch.manual_seed(random.integers(2**62))
         annealing = (1 + math.cos(math.pi * progress.epoch / schedule.epochs)) / 2 if schedule.cosine else 1
-        optimiser.param_groups[0]["lr"] = schedule.learning_rate * annealing
         module.train()
+        module.zero_grad()
         order = torch.from_numpy(_epoch_order(labels, schedule.oversample, random))
         for batch in order.tensor_split(math.ceil(len(order) / schedule.batch_size)):
-            optimiser.zero_grad()
             batch_loss(batch).backward()
-            optimiser.step()
+            optimiser.step(schedule.learning_rate * annealing)
         module.eval()
         with torch.no_grad():
-            progress.finish_epoch(float(validation_loss()))
+            progress.finish_epoch(validation_loss(), schedule.patience)
         if checkpoint and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
             progress.save(checkpoint)
             saved_at = time.monotonic()
@@ -81,36 +85,86 @@ def _epoch_order(labels: np.ndarray, oversample: bool, random: np.random.Generat
     return random.permutation(np.concatenate(rows))
 
 
+class Adam:
+    """torch's fused AdamW, called as a function: its optimiser classes import the compiler, which takes a second."""
+
+    def __init__(self, module: nn.Module, weight_decay: float = 0.0) -> None:
+        self.weight_decay = weight_decay
+        self.parameters = dict(module.named_parameters())
+        self.state = {
+            "mean": {name: torch.zeros_like(value) for name, value in self.parameters.items()},
+            "square": {name: torch.zeros_like(value) for name, value in self.parameters.items()},
+            "steps": {name: value.new_zeros((), dtype=torch.float32) for name, value in self.parameters.items()},
+        }
+
+    @torch.no_grad()
+    def step(self, learning_rate: float) -> None:
+        """Update the parameters that have a gradient, and clear the gradients."""
+        gradients = {name: value.grad for name, value in self.parameters.items() if value.grad is not None}
+        parameters: list[Tensor] = [self.parameters[name] for name in gradients]
+        means, squares, steps = ([part[name] for name in gradients] for part in self.state.values())
+        adamw(
+            parameters,
+            list(gradients.values()),
+            means,
+            squares,
+            [],
+            steps,
+            fused=True,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.999,
+            lr=learning_rate,
+            weight_decay=self.weight_decay,
+            eps=1e-8,
+            maximize=False,
+        )
+        for parameter in parameters:
+            parameter.grad = None
+
+
 class _Progress:
     """All that training needs in order to go on."""
 
-    def __init__(self, module: nn.Module, optimiser: torch.optim.Optimizer) -> None:
-        self.module, self.optimiser = module, optimiser
-        self.epoch, self.best_epoch, self.best_loss = 0, 0, math.inf
+    def __init__(self, module: nn.Module, optimiser: Adam, blocks: dict[str, list[int]] | None) -> None:
+        self.module, self.optimiser, self.blocks = module, optimiser, blocks
+        models = len(next(iter(blocks.values()))) - 1 if blocks else 1
+        self.epoch = 0
+        self.best_epoch = torch.zeros(models, dtype=torch.int64)
+        self.best_loss = torch.full((models,), math.inf, dtype=torch.float64)
         self.best = self._weights()
 
     def _weights(self) -> dict[str, Tensor]:
         return {name: tensor.detach().clone() for name, tensor in self.module.state_dict().items()}
 
-    def finish_epoch(self, loss: float) -> None:
+    def running(self, patience: int) -> Tensor:
+        return self.epoch - self.best_epoch < patience
+
+    def finish_epoch(self, losses: Tensor, patience: int) -> None:
+        losses = torch.as_tensor(losses, dtype=torch.float64, device="cpu").reshape(-1)
+        # A model whose patience has run out keeps its best weights while the others go on.
+        improved = self.running(patience) & (losses < self.best_loss)
         self.epoch += 1
-        if loss < self.best_loss:
-            self.best_epoch, self.best_loss, self.best = self.epoch, loss, self._weights()
+        self.best_epoch[improved], self.best_loss[improved] = self.epoch, losses[improved]
+        models = improved.nonzero().ravel().tolist()
+        for name, tensor in self.module.state_dict().items():
+            for model in models:
+                block = slice(*self.blocks[name][model : model + 2]) if self.blocks else ...
+                self.best[name][block] = tensor[block]
+
+    def _sections(self) -> dict[str, dict[str, Tensor]]:
+        stopping = {"epoch": self.best_epoch, "loss": self.best_loss}
+        return {"now": self._weights(), "best": self.best, "stopping": stopping} | self.optimiser.state
 
     def save(self, path: Path) -> None:
-        sections = {"now": self._weights(), "best": self.best} | self.optimiser.state_dict()["state"]
-        tensors = {f"{section}/{name}": value for section, part in sections.items() for name, value in part.items()}
-        tensors["loop/counters"] = torch.tensor([self.epoch, self.best_epoch, self.best_loss], dtype=torch.float64)
+        tensors = {f"{key}/{name}": value for key, part in self._sections().items() for name, value in part.items()}
         with atomic(path) as scratch:
-            save_file(tensors, scratch)
+            save_file(tensors | {"epoch": torch.tensor(self.epoch)}, scratch)
 
     def load(self, path: Path) -> None:
-        sections: dict[str, dict[str, Tensor]] = {}
-        for key, tensor in load_file(path).items():
-            section, name = key.split("/", 1)
-            sections.setdefault(section, {})[name] = tensor
-        epoch, best_epoch, self.best_loss = sections.pop("loop")["counters"].tolist()
-        self.epoch, self.best_epoch, self.best = int(epoch), int(best_epoch), sections.pop("best")
-        self.module.load_state_dict(sections.pop("now"))
-        moments = {int(position): state for position, state in sections.items()}
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+        saved, sections = load_file(path), self._sections()
+        for key, part in sections.items():
+            for name, value in part.items():
+                value.copy_(saved[f"{key}/{name}"])
+        self.epoch = int(saved["epoch"])
+        self.module.load_state_dict(sections["now"])

@@ -1,0 +1,1 @@
+"""GINCCo: a network whose hidden units are protein complexes."""

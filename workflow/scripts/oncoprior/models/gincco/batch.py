@@ -1,0 +1,64 @@
+"""One GINCCo recipe on many priors, trained side by side."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from oncoprior.knowledge.gene_sets import GeneSets
+from oncoprior.knowledge.membership import Membership
+from oncoprior.models.base import Rows
+from oncoprior.models.gincco.model import GINCCo, fit_priors, usable_membership
+from oncoprior.models.scaling import Scaler
+
+# Weights plus the activities of one batch, summed over the networks that train together.
+CHUNK_CELLS = 4_000_000
+
+
+def predict_with_priors(
+    model: GINCCo,
+    priors: Iterable[GeneSets | Membership],
+    table: pd.DataFrame,
+    labels: ArrayLike,
+    validation: ArrayLike,
+    test_table: pd.DataFrame,
+) -> Iterator[tuple[np.ndarray, pd.Series]]:
+    """For each prior, what `model` gives when fitted with that prior in place of its own.
+
+    That is the probabilities (test rows x sorted classes), and each complex's mean absolute attribution on the test
+    rows for the predicted class. `priors` is read a chunk at a time, so pass a generator of large ones.
+    """
+    columns, codes = table.columns, np.unique(np.asarray(labels), return_inverse=True)[1]
+    values = table.to_numpy(np.float32)
+    scaler = Scaler.fit(values)
+    scaled = scaler.transform(values)
+    test = scaler.transform(test_table.reindex(columns=columns).to_numpy(np.float32))
+    held, groups = np.asarray(validation, bool), np.arange(len(table))
+
+    def predict(chunk: list[Membership]) -> Iterator[tuple[np.ndarray, pd.Series]]:
+        genes = sorted(set().union(*(prior.genes for prior in chunk)))
+        rows = Rows(scaled.take(columns.get_indexer(genes), axis=1), codes, held, groups)
+        for prior, weights in zip(chunk, fit_priors(model, chunk, genes, rows), strict=True):
+            activities = weights.activities(test.take(columns.get_indexer(prior.genes), axis=1))
+            probabilities = weights.probabilities(activities)
+            attributions = weights.unit_attributions(activities, model.decide(probabilities))
+            yield probabilities, pd.Series(np.abs(attributions).mean(0), prior.names)
+
+    names = list(columns)
+    for chunk in _chunks((usable_membership(prior, names) for prior in priors), model.batch_size):
+        yield from predict(chunk)
+
+
+def _chunks(priors: Iterable[Membership], batch_size: int) -> Iterator[list[Membership]]:
+    """Runs of priors within `CHUNK_CELLS`. A larger prior trains alone."""
+    chunk: list[Membership] = []
+    for prior in priors:
+        grown = [*chunk, prior]
+        activities = len(grown) * max(len(each.names) for each in grown) * batch_size
+        if chunk and activities + sum(each.matrix.nnz for each in grown) > CHUNK_CELLS:
+            yield chunk
+            grown = [prior]
+        chunk = grown
+    if chunk:
+        yield chunk

@@ -1,0 +1,41 @@
+"""The fully connected baseline."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oncoprior.models.base import Rows
+from oncoprior.models.neural import NeuralModel
+
+_WIDE = 4  # features per training row
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MLP(NeuralModel):
+    """One hidden layer. With `compress`, a wide table's first layer is learned within the span of the training rows."""
+
+    hidden: int = 1600
+    compress: bool = True
+    epochs: int = 15
+    learning_rate: float = 0.001
+    xavier: bool = True
+
+    def _fit(self, rows: Rows) -> None:
+        # Imported here, since prediction needs no torch.
+        from oncoprior.models.two_layer import DenseLayer, fit_networks
+
+        self.check_settings()
+        self._require("hidden", self.hidden > 0, "a count above 0")
+        scaled, names, basis = self.scaler_.transform(rows.values), self.features_, None
+        if self.compress and len(names) > _WIDE * np.count_nonzero(~rows.validation):
+            basis = _row_basis(scaled[~rows.validation])
+            scaled, names = scaled @ basis.T, [str(axis) for axis in range(len(basis))]
+        [weights] = fit_networks(DenseLayer(len(names), self.hidden, self), names, replace(rows, values=scaled), self)
+        self.weights_ = weights if basis is None else replace(weights, first=weights.first @ basis)
+
+
+def _row_basis(values: np.ndarray) -> np.ndarray:
+    """Orthonormal rows that span those of `values`, from the small Gram matrix."""
+    squares, vectors = np.linalg.eigh((values @ values.T).astype(np.float64))
+    kept = squares >= squares[-1] * 1e-6
+    return (vectors[:, kept] / np.sqrt(squares[kept].clip(1e-12))).T.astype(np.float32) @ values

@@ -1,0 +1,160 @@
+"""Training of networks with one hidden layer: one network, or many side by side."""
+
+import math
+import warnings
+import zlib
+from collections.abc import Callable
+from dataclasses import fields
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from oncoprior.models.base import Rows
+from oncoprior.models.neural import NeuralModel
+from oncoprior.models.training import Schedule, pick_device, train
+from oncoprior.models.weights import Weights
+
+_DROPOUT_SLOTS = 1021
+_VALIDATION_BATCH = 256
+
+
+class FirstLayer(nn.Module):
+    """Maps features x rows to networks x units x rows. A network with fewer units than the widest is padded with 0."""
+
+    weight: nn.Parameter
+    units: list[int]  # per network
+    bounds: list[int]  # of the networks, along the first axis of `weight`
+
+    def matrix(self, network: int) -> np.ndarray | sparse.csr_array:
+        """One network's weights, units x features."""
+        raise NotImplementedError
+
+    def penalty(self) -> Tensor | float:
+        return 0.0
+
+
+class DenseLayer(FirstLayer):
+    def __init__(self, features: int, units: int, settings: NeuralModel) -> None:
+        super().__init__()
+        self.units, self.bounds = [units], [0, units]
+        self.weight = nn.Parameter(xavier_uniform((units, features), features + units, [settings.seed, 0]))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return (self.weight @ inputs)[None]
+
+    def matrix(self, network: int) -> np.ndarray:
+        return self.weight.numpy(force=True)
+
+
+class SmoothedLayer(DenseLayer):
+    """A dense layer whose weights W cost trace(W L W') for a symmetric L."""
+
+    laplacian: Tensor
+
+    def __init__(self, laplacian: sparse.csr_array, units: int, settings: NeuralModel) -> None:
+        super().__init__(laplacian.shape[0], units, settings)
+        parts = (torch.from_numpy(part) for part in (laplacian.indptr, laplacian.indices, laplacian.data))
+        self.register_buffer("laplacian", csr_tensor(*parts, laplacian.shape), persistent=False)
+
+    def penalty(self) -> Tensor:
+        # Twice the product with one factor held still has the quadratic's gradient, for one sparse product.
+        smoothed = self.laplacian @ self.weight.detach().T.contiguous()
+        return 2 * (self.weight * smoothed.T).sum()
+
+
+def csr_tensor(starts: Tensor, columns: Tensor, values: Tensor, shape: tuple[int, int]) -> Tensor:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+        return torch.sparse_csr_tensor(starts, columns, values, shape, check_invariants=False)
+
+
+def xavier_uniform(shape: tuple[int, ...], fans: int, seed: list[int]) -> Tensor:
+    draws = torch.from_numpy(np.random.default_rng(seed).random(shape, np.float32))
+    return draws.sub_(0.5).mul_(2 * math.sqrt(6 / fans))
+
+
+class TwoLayer(nn.Module):
+    """Networks that share their input rows and their random draws, so that each trains as it would alone."""
+
+    slots: Tensor
+
+    def __init__(self, first: FirstLayer, features: list[str], classes: int, settings: NeuralModel) -> None:
+        super().__init__()
+        self.first, self.settings = first, settings
+        networks, widest = len(first.units), max(first.units)
+        bias, head = torch.zeros(networks, widest, 1), torch.zeros(networks, classes, widest)
+        for network, units in enumerate(first.units):
+            if settings.xavier:
+                head[network, :, :units] = xavier_uniform((classes, units), classes + units, [settings.seed, 1])
+            elif settings.bias:
+                bias[network, :units] = BIAS
+        self.bias, self.head = nn.Parameter(bias, settings.bias), nn.Parameter(head)
+        self.head_bias = nn.Parameter(torch.zeros(networks, classes, 1))
+        # A feature's dropout draw follows from its name, whatever other features are read beside it.
+        slots = [zlib.crc32(str(name).encode()) % _DROPOUT_SLOTS for name in features]
+        self.register_buffer("slots", torch.tensor(slots), persistent=False)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """Logits, networks x classes x rows."""
+        inputs = rows.T
+        if self.training and self.settings.input_dropout:
+            inputs = self._kept(_DROPOUT_SLOTS, len(rows), self.settings.input_dropout)[self.slots].mul_(inputs)
+        activities = (self.first(inputs) + self.bias).relu()
+        if self.training and self.settings.dropout:
+            kept = self._kept(_DROPOUT_SLOTS, len(rows), self.settings.dropout)
+            activities = activities * kept[torch.arange(activities.shape[1], device=rows.device) % _DROPOUT_SLOTS]
+        return torch.baddbmm(self.head_bias, self.head, activities - self.bias.relu())
+
+    def _kept(self, slots: int, rows: int, dropout: float) -> Tensor:
+        return torch.rand(slots, rows, device=self.head.device).ge_(dropout).div_(1 - dropout)
+
+    def blocks(self) -> dict[str, list[int]]:
+        one_each = list(range(len(self.head) + 1))
+        return {"first.weight": self.first.bounds, "bias": one_each, "head": one_each, "head_bias": one_each}
+
+    def weights(self, network: int) -> Weights:
+        units = self.first.units[network]
+        bias, head = self.bias[network, :units, 0], self.head[network, :, :units]
+        head_bias = self.head_bias[network, :, 0] - head @ bias.relu()
+        return Weights(self.first.matrix(network), *(part.numpy(force=True) for part in (bias, head, head_bias)))
+
+
+BIAS = 1.0
+
+
+def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: NeuralModel) -> list[Weights]:
+    """Train the networks that start with `first` on `rows`, whose values are already scaled."""
+    device, classes = pick_device(), int(rows.labels.max()) + 1
+    module = TwoLayer(first, features, classes, settings).to(device)
+    values, labels = torch.from_numpy(rows.values).to(device), torch.tensor(rows.labels, device=device)
+    training = np.flatnonzero(~rows.validation)
+    held = np.flatnonzero(rows.validation) if rows.validation.any() else training
+
+    def loss_on(part: np.ndarray) -> Callable[[Tensor], Tensor]:
+        positions = torch.tensor(part, device=device)
+        counts = np.bincount(rows.labels[part])
+        weight = len(part) / np.count_nonzero(counts) / counts[rows.labels[part]]
+        weights = torch.tensor(weight if settings.balance_classes else np.ones(len(part))).float().to(device)
+
+        def summed_loss(batch: Tensor) -> Tensor:
+            chosen = positions[batch]
+            logits = module(values.index_select(0, chosen))
+            losses = nn.functional.cross_entropy(logits, labels[chosen].expand(len(logits), -1), reduction="none")
+            return (losses * weights[batch]).sum(1)
+
+        return summed_loss
+
+    training_loss, held_loss = loss_on(training), loss_on(held)
+    train(
+        module,
+        lambda batch: training_loss(batch).sum() / len(batch) + first.penalty(),
+        lambda: torch.stack([held_loss(batch) for batch in torch.arange(len(held)).split(_VALIDATION_BATCH)]).sum(0),
+        rows.labels[training],
+        Schedule(**{field.name: getattr(settings, field.name, field.default) for field in fields(Schedule)}),
+        settings.seed,
+        rows.checkpoint,
+        module.blocks(),
+    )
+    return [module.weights(network) for network in range(len(first.units))]
