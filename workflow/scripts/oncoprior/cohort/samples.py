@@ -1,0 +1,173 @@
+"""Sample sheets: labels, groups, survival and clinical fields, joined on the sample id."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncoprior.audit import Step
+from oncoprior.cohort.barcodes import infer_barcodes, primary_patients
+from oncoprior.errors import InputError
+from oncoprior.sources.cells import MISSING, decimal_mark, few, is_missing, looks_numeric, with_points
+from oncoprior.sources.table_file import TableFile
+from oncoprior.storage import PathLike
+
+ID_COLUMNS = (
+    *("sample_id", "sample", "pan.samplesID", "METABRIC.ID", "sample_name", "sample_barcode", "barcode"),
+    *("patient_id", "bcr_patient_barcode", "patient", "case_id", "subject_id", "id"),
+)
+
+
+def read_samples(
+    paths: Sequence[PathLike], id_column: str | None = None, barcodes: str = "auto"
+) -> tuple[pd.DataFrame, list[Step]]:
+    """Outer-join sheets on their ids. `id_column` applies to each sheet that has it."""
+    tables = [TableFile.open(path) for path in paths]
+    if not tables:
+        raise InputError("No sample sheet was given; name at least one file.")
+    if id_column is not None and all(table.find(id_column) is None for table in tables):
+        tables[0].require(id_column)
+    sheets, steps = [], []
+    for table in tables:
+        sheet, sheet_steps, _ = read_sheet(table, id_column, barcodes)
+        sheets.append((table.path, sheet))
+        steps += sheet_steps
+    sheets = [(path, _by_sample(sheet, [other for _, other in sheets])) for path, sheet in sheets]
+    joined = sheets[0][1]
+    for path, sheet in sheets[1:]:
+        joined, step = _join(joined, sheet, path)
+        steps.append(step)
+    return joined.rename_axis("sample"), steps
+
+
+def read_sheet(
+    table: TableFile, id_column: str | None = None, barcodes: str = "auto", samples: Iterable[str] | None = None
+) -> tuple[pd.DataFrame, list[Step], str]:
+    """One sheet as text with NA for gaps, indexed by its id column; its steps; and how barcodes were read."""
+    columns, source = table.text(), table.path.name
+    position = _id_position(table, columns, id_column, samples)
+    ids = pd.Index([tidy_id(cell) for cell in columns[position].to_pylist()], dtype=str)
+    cells: dict[str, pd.Series] = {}
+    for number, (name, column) in enumerate(zip(table.header, columns, strict=True)):
+        values = _canonical(column, table.separator, f"{table.path}, column {name!r}")
+        if number == position or (not name and values.isna().all()):
+            continue
+        if name in cells and not values.equals(cells[name]):
+            raise InputError(f"{table.path} has two different columns named {name!r}; rename or remove one.")
+        cells[name or f"column {number + 1}"] = values
+    sheet = pd.DataFrame(cells, pd.RangeIndex(len(ids))).set_axis(ids)
+    sheet = sheet[~ids.isin(MISSING)]
+    if len(sheet) == 0:
+        raise InputError(f"{table.path} has no rows with a sample id; give a sheet with a row for each sample.")
+    if sheet.index.has_duplicates:
+        sheet = sheet[~sheet.reset_index(allow_duplicates=True).duplicated().to_numpy()]
+    if sheet.index.has_duplicates:
+        raise InputError(
+            f"{table.path} has rows that disagree for {few(sheet.index[sheet.index.duplicated()].unique())} in column "
+            f"{table.header[position]!r}; keep one row for each sample, or name another id column."
+        )
+    reason = f"distinct ids in {table.header[position] or 'the first column'} of {source}"
+    steps = [Step("sample sheet", "samples", len(ids), len(sheet), reason)]
+    barcodes = infer_barcodes(list(sheet.index), barcodes)
+    if barcodes == "tcga":
+        patients, barcode_steps = primary_patients(list(sheet.index), source)
+        sheet = sheet.iloc[list(patients.values())].set_axis(list(patients))
+        steps += barcode_steps
+    return sheet.rename_axis(table.header[position]), steps, barcodes
+
+
+def tidy_id(sample: str) -> str:
+    """Undo the .0 that a numeric id gains in a column of floats."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", sample)
+
+
+def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, str]:
+    """Pair ids that are equal, and then those that alone on each side differ by case or by R's make.names."""
+    ordered, free = list(table_ids), set(sheet_ids)
+    pairs: dict[str, str] = {}
+    spellings: list[Callable[[str], str]] = [str, lambda name: name.strip().casefold(), _unmangled]
+    for spelling in spellings:
+        groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, names in enumerate((set(ordered) - pairs.keys(), free)):
+            for name in names:
+                groups[spelling(name)][side].append(name)
+        pairs |= {ours[0]: theirs[0] for ours, theirs in groups.values() if len(ours) == len(theirs) == 1}
+        free -= set(pairs.values())
+    return {name: pairs[name] for name in ordered if name in pairs}
+
+
+def _unmangled(name: str) -> str:
+    return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", name.strip().casefold()))
+
+
+def _id_position(
+    table: TableFile, columns: list[pa.Array], id_column: str | None, samples: Iterable[str] | None
+) -> int:
+    if id_column is not None and (named := table.find(id_column)) is not None:
+        return named
+    filled = [position for position, column in enumerate(columns) if not is_missing(column, MISSING).all()] or [0]
+    usual = [position for name in ID_COLUMNS if (position := table.find(name)) in filled]
+    # A column called "sample" may hold tumour or normal, and R and pandas put row numbers first.
+    distinct = [p for p in (*usual, *filled) if p is not None and 2 * len(columns[p].unique()) > len(columns[p])]
+    if samples is not None and (known := list(samples)) and distinct:
+        return max(distinct[:20], key=lambda p: len(match_samples(columns[p].to_pylist(), known)))
+    for position in distinct:
+        numbered = columns[position].to_pylist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
+        if table.header[position] or not numbered or looks_numeric(columns[distinct[:2][-1]]).all():
+            return position if position in (*usual, *filled[:2]) else filled[0]
+    return filled[0]
+
+
+def _canonical(column: pa.Array, separator: str, where: str) -> pd.Series:
+    """Text with NA for gaps, and each number in one spelling. Codes with leading zeros stay as they are."""
+    encoded = column.dictionary_encode()
+    levels = encoded.dictionary
+    numeric, missing = looks_numeric(levels), is_missing(levels, MISSING)
+    spelled = np.array(levels.to_pylist(), object)
+    if numeric.any():
+        if (numeric | is_missing(levels)).all():
+            missing = is_missing(levels) if numeric.sum() > 2 else missing
+        else:
+            numeric &= ~pc.match_substring_regex(levels, "[eE ]").to_numpy(zero_copy_only=False)
+        plain = with_points(levels, decimal_mark(levels.filter(numeric), separator, where)).to_pylist()
+        for position in np.flatnonzero(numeric):
+            if (number := plain[position]) and not re.fullmatch(r"0\d+|\d{16,}", number):
+                spelled[position] = f"{float(number) + 0.0:.15g}"
+    spelled[missing] = None
+    return pd.Series(spelled[encoded.indices.to_numpy()], dtype="str")
+
+
+def _by_sample(sheet: pd.DataFrame, sheets: list[pd.DataFrame]) -> pd.DataFrame:
+    """Repeat a patient's row for each of their samples, where another sheet says whose each sample is."""
+    for other in sheets:
+        if sheet.index.name in other and not other.index.isin(sheet.index).any():
+            patients = other[sheet.index.name]
+            patients = patients[patients.isin(sheet.index)]
+            if len(patients):
+                return sheet.loc[patients].set_axis(patients.index)
+    return sheet
+
+
+def _join(joined: pd.DataFrame, sheet: pd.DataFrame, path: Path) -> tuple[pd.DataFrame, Step]:
+    sheet = sheet.rename(index=match_samples(sheet.index, joined.index))
+    shared = int(sheet.index.isin(joined.index).sum())
+    index = joined.index.union(sheet.index, sort=False)
+    joined, sheet = joined.reindex(index), sheet.reindex(index)
+    columns, renamed = dict(joined.items()), []
+    for name, column in sheet.items():
+        if name not in columns:
+            columns[name] = column
+        elif ((columns[name] != column) & columns[name].notna() & column.notna()).any():
+            renamed.append(f"{name} ({path.name})")
+            columns[renamed[-1]] = column
+        else:
+            columns[name] = columns[name].fillna(column)
+    reason = f"{path.name} shares {shared} samples with the sheets before it"
+    if renamed:
+        reason += f"; {len(renamed)} of its columns disagree with theirs and are kept apart, as {renamed[0]!r}"
+    return pd.DataFrame(columns, index), Step("join sheets", "samples", len(index), len(index), reason)

@@ -1,0 +1,66 @@
+"""The units of an expression table, and how each sample is brought to a log scale by itself."""
+
+from collections import Counter
+
+import numpy as np
+
+from oncoprior.errors import InputError
+
+SCALES = ("counts", "linear", "log", "zscore", "none")
+DESCRIPTIONS = {"counts": "counts become log2(CPM + 1)", "linear": "linear values become log2(x + 1)"}
+
+# A log2 value over this would be a billion in linear units.
+_LOG_CEILING = 30
+_VOTERS = 200
+
+
+def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
+    """The scale of genes x samples. Each sample is judged alone, so one patient reads as a cohort does."""
+    voters = np.unique(np.linspace(0, len(samples) - 1, _VOTERS).astype(int))
+    votes = {samples[column]: _sample_scale(values[:, column]) for column in voters}
+    tally = Counter(vote for vote in votes.values() if vote)
+    if not tally:
+        return "log"
+    scale, count = tally.most_common(1)[0]
+    if scale == "unclear":
+        raise InputError(f"{source} has both negative and very large values; set scale to one of {', '.join(SCALES)}.")
+    unlogged = tally["counts"] + tally["linear"]
+    if min(unlogged, tally.total() - unlogged) > 0.1 * tally.total() and len(values) >= 100:
+        odd = next(name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != (scale in DESCRIPTIONS))
+        raise InputError(
+            f"{source} mixes scales: {count} samples look like {scale} but {odd!r} like {votes[odd]}; "
+            "bring them to one unit, or set scale."
+        )
+    return scale
+
+
+def _sample_scale(values: np.ndarray) -> str | None:
+    values = values[~np.isnan(values)]
+    if not values.any():
+        return None
+    negative, large = (values < 0).mean(), (values > _LOG_CEILING).sum()
+    low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
+    if negative > 0.1 and abs(median) < 1.5 and high - low < 3:
+        return "zscore"
+    whole = not negative and (values == np.rint(values)).all()
+    # A few wild cells in logged data must not make it linear.
+    if large < max(2, 0.002 * len(values)) and not (large and (whole or len(values) < 5)):
+        return "log"
+    if negative:
+        return "unclear" if large > 0.05 * len(values) else "log"
+    return "counts" if whole else "linear"
+
+
+def to_log_scale(values: np.ndarray, scale: str, source: str) -> None:
+    """Transform genes x samples in place."""
+    if scale not in DESCRIPTIONS:
+        return
+    if np.fmin.reduce(values, axis=None) < 0:
+        raise InputError(
+            f"{source} has negative values, so it cannot be on the scale {scale}; set scale to log or zscore."
+        )
+    if scale == "counts":
+        library = np.sum(values, axis=0, dtype=np.float64, where=~np.isnan(values))
+        values *= (1e6 / np.where(library > 0, library, 1)).astype(np.float32)
+    values += 1
+    np.log2(values, out=values)

@@ -1,0 +1,244 @@
+"""A table of measurements, as people have it, turned into samples x features."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.audit import Step
+from oncoprior.cohort.barcodes import choose, infer_barcodes, primary_patients
+from oncoprior.cohort.features import encode_features
+from oncoprior.cohort.gene_axis import GeneLabels, count_genes, id_type, infer_orientation, is_summary, name_genes
+from oncoprior.cohort.samples import ID_COLUMNS, match_samples, read_sheet, tidy_id
+from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, to_log_scale
+from oncoprior.errors import InputError
+from oncoprior.sources.cells import few, key
+from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS, OTHER_ID_COLUMNS, SYMBOL_COLUMNS
+from oncoprior.sources.gene_names import GeneNames
+from oncoprior.sources.matrix import Labels, read_numbers, word_columns
+from oncoprior.sources.table_file import TableFile
+from oncoprior.storage import PathLike
+
+# Annotations that hold numbers, and would otherwise pass for samples.
+_ANNOTATIONS = (
+    *("length", "gene_length", "effective_length", "width", "start", "end", "start_position", "end_position"),
+    *("chr", "chrom", "chromosome", "chromosome_name", "seqnames", "strand", "locus_id", "cytoband", "gc_content"),
+    *("description", "name", "id_ref", "probe_id", "notes", "comment"),
+)
+_LABEL_KEYS = {key(name) for name in (*GENE_COLUMNS, *ID_COLUMNS, *_ANNOTATIONS)}
+
+
+@dataclass
+class Table:
+    values: pd.DataFrame  # float32, samples x features
+    steps: list[Step]
+    inferred: dict[str, str]
+
+
+def read_table(
+    path: PathLike,
+    names: GeneNames,
+    kind: str = "expression",
+    orientation: str = "auto",
+    scale: str = "auto",
+    ids: str = "auto",
+    barcodes: str = "auto",
+    columns: Sequence[str] | None = None,
+    samples: Iterable[str] | None = None,
+    features: Sequence[str] | None = None,
+) -> Table:
+    """Read a table; docs/input-files.md has the rules. `columns` and `features` apply to the kind `features`."""
+    choose("kind", kind, ("expression", "copy_number", "features"))
+    choose("orientation", orientation, ("auto", "genes_in_rows", "samples_in_rows"))
+    choose("scale", scale, ("auto", *SCALES))
+    choose("ids", ids, ("auto", "symbol", "entrez", "ensembl", "as_is"))
+    table = TableFile.open(path)
+    hint = None if samples is None else list(samples)
+    if kind != "features":
+        return _read_genes(table, names, kind, orientation, scale, ids, barcodes, hint)
+    sheet, steps, barcodes = read_sheet(table, None, barcodes, hint)
+    values, encoding = encode_features(sheet.rename_axis("sample"), str(path), columns, features)
+    inferred = {"orientation": "samples_in_rows", "scale": "none", "ids": "as_is", "barcodes": barcodes}
+    return Table(values, steps + encoding, inferred)
+
+
+def _read_genes(
+    table: TableFile,
+    names: GeneNames,
+    kind: str,
+    orientation: str,
+    scale: str,
+    ids: str,
+    barcodes: str,
+    hint: list[str] | None,
+) -> Table:
+    table, labels, header, values = _read_cells(table, names)
+    source = str(table.path)
+    if orientation == "auto":
+        titled = table.find(*GENE_COLUMNS) is not None
+        orientation = infer_orientation(list(labels.values())[:4], header, names, hint, titled, source)
+    if orientation == "genes_in_rows":
+        genes, ids = _gene_labels(table, labels, names, ids)
+        sample_ids, used = header, [column for column in genes if column is not None]
+    else:
+        sample_ids = _sample_labels(table, labels, names, hint)
+        ids = id_type(header) if ids == "auto" else ids
+        genes, used, values = _only(header, ids), [sample_ids], values.T
+    steps = []
+    if unused := [table.header[p] for p, column in labels.items() if not any(column is taken for taken in used)]:
+        unit, count = ("samples" if orientation == "genes_in_rows" else "genes"), len(header)
+        steps.append(
+            Step("annotation columns", unit, count + len(unused), count, f"not measurements: {few(unused, 8)}")
+        )
+
+    written = [column for column in genes if column is not None]
+    summary = np.any([[is_summary(label) for label in column] for column in written], axis=0)
+    if summary.any():
+        reason = f"totals, not genes: {few(np.array(written[-1], object)[summary], 5)}"
+        steps.append(Step("summary rows", "genes", len(summary), int((~summary).sum()), reason))
+        genes = GeneLabels(*(None if column is None else list(np.array(column, object)[~summary]) for column in genes))
+        values = values[~summary]
+    if not len(values):
+        raise InputError(f"{source} has no genes; give a table of genes and samples.")
+
+    barcodes = infer_barcodes(sample_ids, barcodes)
+    kept, sample_steps = _choose_samples(values, [tidy_id(sample) for sample in sample_ids], barcodes, table)
+    if len(kept) < values.shape[1]:
+        values = values[:, list(kept.values())]
+    if scale == "auto":
+        scale = infer_scale(values, list(kept), source) if kind == "expression" else "none"
+    to_log_scale(values, scale, source)
+    if scale in DESCRIPTIONS:
+        steps.append(Step("scale", "genes", len(values), len(values), DESCRIPTIONS[scale]))
+
+    final, naming = (np.array(genes.symbol, object), []) if ids == "as_is" else name_genes(genes, names)
+    if not any(final):
+        raise InputError(f"{source} has no gene names or ids; put them in the first column or the header.")
+    values, gene_names, merging = _collapse(values, final, whole_calls=kind == "copy_number")
+    frame = pd.DataFrame(values.T, pd.Index(list(kept), name="sample"), gene_names, copy=False)
+    inferred = {"orientation": orientation, "scale": scale, "ids": ids, "barcodes": barcodes}
+    return Table(frame, sample_steps + steps + naming + merging, inferred)
+
+
+def _read_cells(table: TableFile, names: GeneNames) -> tuple[TableFile, Labels, list[str], np.ndarray]:
+    """The table, its label columns, the names of its numeric columns, and their values."""
+    first, *others = table.header
+    if len(others) == 1 and others[0].replace(".", "").isdigit() and count_genes([first], names):
+        # HTSeq writes one sample with no header.
+        table = table.without_header()
+        table.header[1] = table.path.name.split(".")[0]
+    if not table.preview:
+        raise InputError(f"{table.path} has a header but no rows; give a table of genes and samples.")
+    is_label = word_columns(table) | [key(name) in _LABEL_KEYS for name in table.header]
+    # The first column names the rows even if it holds numbers, unless it is a gene's values.
+    leading = next((p for p, name in enumerate(table.header) if name or any(row[p] for row in table.preview)), 0)
+    is_label[leading] |= not is_label.any() or not table.header[leading]
+    if len(table.header) == 2 and is_label.all():
+        is_label[1] = word_columns(table)[1]
+    positions, numbers = np.flatnonzero(is_label).tolist(), np.flatnonzero(~is_label).tolist()
+    if not numbers:
+        raise InputError(
+            f"{table.path} has no column of numbers (its columns are {few(table.header)}); "
+            "give a table of genes and samples, or set kind to features."
+        )
+    labels, values = read_numbers(table, positions, numbers)
+    header = [table.header[position] for position in numbers]
+    # Blank rows, notes and spare columns have neither values nor, at times, a name.
+    rows = ~np.isnan(np.fmax.reduce(values, axis=1)) if len(values) else np.zeros(0, bool)
+    if not rows.any():
+        raise InputError(f"{table.path} has no values; give a table of genes and samples.")
+    named = np.any([[bool(label) and label[0] != "#" for label in column] for column in labels.values()], axis=0)
+    rows |= named
+    columns = np.array([bool(name) or not np.isnan(values[:, p]).all() for p, name in enumerate(header)])
+    if not (rows.all() and columns.all()):
+        values, header = values[np.ix_(rows, columns)], list(np.array(header, object)[columns])
+        labels = {position: list(np.array(column, object)[rows]) for position, column in labels.items()}
+    filled = {position: column for position, column in labels.items() if any(column)}
+    if not filled:
+        raise InputError(f"{table.path} has no names for its rows; put genes or samples in the first column.")
+    return table, filled, header, values
+
+
+def _only(labels: list[str], ids: str) -> GeneLabels:
+    return GeneLabels(*(labels if ids in kinds else None for kinds in (("symbol", "as_is"), ("entrez",), ("ensembl",))))
+
+
+def _gene_labels(table: TableFile, labels: Labels, names: GeneNames, ids: str) -> tuple[GeneLabels, str]:
+    """Pick the columns that identify genes, and say which kind of id leads."""
+    first = next(iter(labels))
+    if ids == "as_is":
+        return _only(labels[first], ids), ids
+    titled = [p for name in (*ENTREZ_COLUMNS, *SYMBOL_COLUMNS, *OTHER_ID_COLUMNS) if (p := table.find(name)) in labels]
+    recognised = [p for p in labels if 2 * count_genes(labels[p][:500], names) > len(labels[p][:500])]
+    found: dict[str, list[str]] = {}
+    for position in [*titled, *recognised] or [first]:
+        assert position is not None
+        found.setdefault(id_type(labels[position]), labels[position])
+    # GISTIC's "Gene ID" and a column of row numbers are not Entrez ids, so beside names only a clear title counts.
+    if len(found) > 1 and table.find(*ENTREZ_COLUMNS) is None:
+        found.pop("entrez", None)
+    if ids != "auto":
+        return _only(found.get(ids, labels[first]), ids), ids
+    leading = next(kind for kind in ("entrez", "ensembl", "symbol") if kind in found)
+    return GeneLabels(found.get("symbol"), found.get("entrez"), found.get("ensembl")), leading if len(
+        found
+    ) == 1 else "auto"
+
+
+def _sample_labels(table: TableFile, labels: Labels, names: GeneNames, hint: list[str] | None) -> list[str]:
+    for position in list(labels)[1:]:
+        title = table.header[position]
+        if key(title) not in _LABEL_KEYS and not names.is_empty and names.resolve([title])[0] == title:
+            raise InputError(
+                f"{table.path}: {few(labels[position], 1)} in the column of gene {title!r} is not a number; "
+                "correct it, or leave the cell empty if the value is missing."
+            )
+    titled = [position for name in ID_COLUMNS if (position := table.find(name)) in labels]
+    candidates = [labels[position] for position in (*titled, *labels) if position is not None]
+    return max(candidates, key=lambda column: (len(match_samples(column, hint or [])), len(set(column))))
+
+
+def _choose_samples(
+    values: np.ndarray, samples: list[str], barcodes: str, table: TableFile
+) -> tuple[dict[str, int], list[Step]]:
+    """The name and column of each sample to keep."""
+    kept: dict[str, int] = {}
+    empty = np.isnan(np.fmax.reduce(values, axis=0))
+    for position in np.flatnonzero(~empty).tolist():
+        if not (sample := samples[position]):
+            raise InputError(f"{table.path}: sample number {position + 1} has values but no id; give it one.")
+        first = kept.setdefault(sample, position)
+        if first != position and not np.array_equal(values[:, first], values[:, position], equal_nan=True):
+            raise InputError(f"{table.path} has sample {sample!r} twice with different values; rename or remove one.")
+    steps = [
+        Step("read table", "samples", len(samples), len(kept), f"distinct samples with values in {table.path.name}")
+    ]
+    if barcodes == "tcga":
+        columns = list(kept.values())
+        patients, barcode_steps = primary_patients(list(kept), table.path.name)
+        return {patient: columns[position] for patient, position in patients.items()}, steps + barcode_steps
+    return kept, steps
+
+
+def _collapse(values: np.ndarray, genes: np.ndarray, whole_calls: bool) -> tuple[np.ndarray, list[str], list[Step]]:
+    """Drop unnamed rows, and give rows of one gene their mean within each sample."""
+    rows: dict[str, list[int]] = {}
+    for row, gene in enumerate(genes):
+        if gene:
+            rows.setdefault(gene, []).append(row)
+    for repeats in rows.values():
+        if len(repeats) > 1:
+            block = values[repeats]
+            counts = (~np.isnan(block)).sum(0)
+            mean = np.nansum(block, axis=0) / np.where(counts, counts, np.nan)
+            if whole_calls:
+                mean = np.where((block % 1 > 0).any(0), mean, np.trunc(mean + np.copysign(0.5, mean)))
+            values[repeats[0]] = mean
+    rule = "rows of one gene become their mean in each sample" + ("; whole calls stay whole" if whole_calls else "")
+    step = Step("duplicate genes", "genes", sum(map(len, rows.values())), len(rows), rule)
+    return (
+        (values if len(rows) == len(genes) else values[[repeats[0] for repeats in rows.values()]]),
+        list(rows),
+        [step],
+    )

@@ -1,0 +1,131 @@
+"""Interaction files as pairs of names: STRING, BioGRID and plain edge lists."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncoprior.audit import Step
+from oncoprior.errors import InputError
+from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, key, looks_numeric, with_points
+from oncoprior.sources.table_file import TableFile
+from oncoprior.storage import PathLike
+
+HUMAN = "9606"
+
+_CODED = pa.dictionary(pa.int32(), pa.string())
+_END_TITLE = re.compile(
+    r"(source|target|from|to|src|dst|head|tail|parent|child|regulator|tf|a|b|u|v)"
+    r"|(source|target|from|to)?(gene|protein|node|feature|interactor|symbol|name|id|preferredname|var|column)"
+    r"(symbol|name|id)?[ab12]?"
+)
+_SCORE_TITLES = ("combined_score", "score", "weight", "confidence")
+
+
+class Pairs(NamedTuple):
+    """Each row's two ends, as positions in `nodes`."""
+
+    nodes: list[str]
+    first: np.ndarray
+    second: np.ndarray
+    steps: list[Step]
+    entrez: list[str] | None = None
+
+
+def read_string(links: PathLike, info: PathLike, min_score: float | None) -> Pairs:
+    table, proteins = TableFile.open(links, quoted=False), TableFile.open(info, quoted=False)
+    if proteins.find("protein1") is not None:
+        table, proteins = proteins, table
+    ends = table.require("protein1"), table.require("protein2")
+    score = table.require("combined_score")
+    # STRING's site shows 0.7 where its files have 700.
+    threshold = None if min_score is None else round(1000 * min_score) if min_score <= 1 else min_score
+    pairs = _read_pairs(table, ends, score, threshold)
+    identifiers, symbols = proteins.text([0, proteins.require("preferred_name")])
+    symbol = dict(zip(identifiers.to_pylist(), symbols.to_pylist(), strict=True))
+    if pairs.nodes and not symbol.keys() & pairs.nodes:
+        raise InputError(f"{info} names none of the proteins in {links}; give both files from one STRING release.")
+    return pairs._replace(nodes=[symbol.get(node, "") for node in pairs.nodes])
+
+
+def read_biogrid(path: PathLike) -> Pairs:
+    table = TableFile.open(path, quoted=False)
+    if len(table.header) == 37 and table.header[0].isdigit():
+        table, positions = table.without_header(), [1, 2, 7, 8, 15, 16]
+    else:
+        positions = [
+            table.require(f"{title} Interactor {side}", f"{title.removesuffix(' ID')} Interactor {side}")
+            for title in ("Entrez Gene", "Official Symbol", "Organism ID")
+            for side in "AB"
+        ]
+    entrez_a, entrez_b, symbol_a, symbol_b, *organisms = table.text(positions)
+    human = pc.and_(*(pc.equal(organism, HUMAN) for organism in organisms))
+    sides = [pc.binary_join_element_wise(*side, "\t") for side in ((entrez_a, symbol_a), (entrez_b, symbol_b))]
+    coded = pa.concat_arrays([side.filter(human) for side in sides]).dictionary_encode()
+    first, second = np.split(coded.indices.to_numpy(), 2)
+    nodes = [node.split("\t", 1) for node in coded.dictionary.to_pylist()]
+    step = Step("human pairs", "edges", len(human), len(first), "both partners are human")
+    return Pairs([symbol for _, symbol in nodes], first, second, [step], [entrez for entrez, _ in nodes])
+
+
+def read_edges(path: PathLike, min_score: float | None) -> Pairs:
+    table = TableFile.open(path)
+    filled = [p for p, name in enumerate(table.header) if name or any(row[p] for row in table.preview)]
+    if len(filled) < 2:
+        raise InputError(f"{path} has one column; an edge list needs two names on each row.")
+    if len(filled) > 2 and not table.header[filled[0]]:  # row numbers from R or pandas
+        filled = filled[1:]
+    titled = [position for position in filled if _END_TITLE.fullmatch(key(table.header[position]))]
+    numeric = [
+        p for p in filled if table.preview and looks_numeric(pa.array([row[p] for row in table.preview])).mean() > 0.5
+    ]
+    words_over_numbers = any(not looks_numeric(pa.array([table.header[p]]))[0] for p in numeric if p not in filled[:2])
+    # Nodes may well be called A and B, but a title does not come up again below.
+    below = {cell for row in table.preview for cell in row}
+    if not words_over_numbers and (len(titled) < 2 or below.intersection(table.header[p] for p in titled)):
+        table, titled = table.without_header(), []
+    ends = titled[:2] if len(titled) > 1 else filled[:2]
+    if len(filled) == 3 and not titled and table.path.name.removesuffix(".gz").endswith(".sif"):
+        ends = filled[::2]
+    score = table.find(*_SCORE_TITLES)
+    if score is None:
+        score = next((position for position in numeric if position not in ends), None)
+    if min_score is not None and score is None:
+        raise InputError(f"{path} has no column of scores; add one after the two names, or remove min_score.")
+    return _read_pairs(table, (ends[0], ends[1]), score, min_score)
+
+
+def _read_pairs(table: TableFile, ends: tuple[int, int], score: int | None, min_score: float | None) -> Pairs:
+    """Millions of rows name a few thousand nodes and scores, so all are read as codes."""
+    positions = [*ends] if min_score is None or score is None else [*ends, score]
+    batches = list(table.batches(dict.fromkeys(positions, _CODED)))
+    nodes, codes = _decode([batch[side] for side in (0, 1) for batch in batches])
+    first, second = np.split(codes, 2)
+    nodes = ["" if node.startswith("#") else node for node in nodes]
+    if min_score is None:
+        return Pairs(nodes, first, second, [])
+    spelled, codes = _decode([batch[2] for batch in batches])
+    cells = pa.array(spelled, pa.string())
+    plain = with_points(cells, decimal_mark(cells, table.separator, str(table.path)))
+    scores = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    if words := [
+        cell for cell, number in zip(spelled, scores, strict=True) if np.isnan(number) and cell not in MISSING_NUMBER
+    ]:
+        raise InputError(f"{table.path} has {few(words)} among its scores; correct or remove those rows.")
+    kept = (scores >= min_score)[codes]
+    if len(kept) and not kept.any():
+        raise InputError(
+            f"{table.path} has no score of {min_score:g} or more (the top is {pd.Series(scores).max():g}); lower min_score."
+        )
+    step = Step("score", "edges", len(kept), int(kept.sum()), f"rows with a score of {min_score:g} or more")
+    return Pairs(nodes, first[kept], second[kept], [step])
+
+
+def _decode(chunks: list[pa.Array]) -> tuple[list[str], np.ndarray]:
+    if not chunks:
+        return [], np.zeros(0, np.int32)
+    coded = pa.chunked_array([chunk.fill_null("") if chunk.null_count else chunk for chunk in chunks]).combine_chunks()
+    return [name.strip() for name in coded.dictionary.to_pylist()], coded.indices.to_numpy()

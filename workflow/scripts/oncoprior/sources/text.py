@@ -1,0 +1,111 @@
+"""Any text file or workbook, compressed or not, as a stream of UTF-8 lines."""
+
+import bz2
+import csv
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+import charset_normalizer
+import pyarrow as pa
+
+from oncoprior.errors import InputError
+from oncoprior.storage import PathLike
+
+_SAMPLE_BYTES = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NOT_DATA = {
+    "version https://git-lfs": "a Git LFS pointer",
+    "<!doctype html": "a web page",
+    "<html": "a web page",
+    "<?xml": "an XML document",
+}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error, pa.ArrowInvalid)
+
+
+@contextmanager
+def reading(path: PathLike) -> Iterator[None]:
+    """Turn the ways in which a file can be absent or damaged into one line for the user."""
+    if not Path(path).is_file():
+        raise InputError(f"There is no file {path}; check the path.")
+    try:
+        yield
+    except (UnicodeError, *_DAMAGE) as error:
+        cause = " ".join(str(error).split())[:160]
+        raise InputError(f"{path} cannot be read ({cause}); fetch it again, or save it as UTF-8 CSV.") from error
+
+
+def magic(path: PathLike) -> bytes:
+    with reading(path), Path(path).open("rb") as file:
+        return file.read(8)
+
+
+@contextmanager
+def open_utf8(path: PathLike) -> Iterator[IO[bytes]]:
+    with reading(path), ExitStack() as stack:
+        stream = io.BufferedReader(stack.enter_context(_unpack(Path(path), stack)), _SAMPLE_BYTES)  # type: ignore[type-var]
+        sample = stream.peek(_SAMPLE_BYTES)
+        whole_lines = sample if len(sample) < _SAMPLE_BYTES or b"\0" in sample else sample.rpartition(b"\n")[0]
+        text = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if text is None or "\0" in str(text):
+            raise InputError(f"{path} is not a text file, workbook or Parquet table; save it as CSV or TSV.")
+        opening = str(text).lstrip()[:30].lower()
+        for start, what in _NOT_DATA.items():
+            if opening.startswith(start):
+                raise InputError(f"{path} is {what}, not the data; download the file itself.")
+        if text.encoding == "utf_8":
+            stream.read(3 * text.bom)
+            yield stream
+        else:
+            yield io.BufferedReader(pa.transcoding_input_stream(pa.PythonFile(stream, "r"), text.encoding, "utf8"))
+
+
+@contextmanager
+def open_lines(path: PathLike) -> Iterator[IO[str]]:
+    with open_utf8(path) as stream:
+        yield io.TextIOWrapper(stream, "utf-8")
+
+
+def _unpack(path: Path, stack: ExitStack) -> IO[bytes]:
+    start = magic(path)
+    if start.startswith(b"\x1f\x8b"):
+        return pa.input_stream(path, compression="gzip")
+    if start.startswith(b"BZh"):
+        return bz2.open(path)
+    if start.startswith(b"\xfd7zXZ"):
+        return lzma.open(path)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        return _workbook_as_text(path)
+    if not start.startswith(b"PK\x03\x04"):
+        return path.open("rb")
+    archive = stack.enter_context(zipfile.ZipFile(path))
+    members = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
+    if {"[Content_Types].xml", "mimetype"}.intersection(members):
+        return _workbook_as_text(path)
+    if len(members) != 1:
+        raise InputError(f"{path} holds {len(members)} files ({', '.join(members[:3])}); unpack it and give one.")
+    return archive.open(members[0])
+
+
+def _workbook_as_text(path: Path) -> IO[bytes]:
+    """The visible sheet with the most cells, so that a cover sheet or notes are passed over."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheet = max(map(book.get_sheet_by_name, shown), key=lambda sheet: sheet.height * sheet.width)
+    except (CalamineError, ValueError) as error:
+        raise InputError(f"{path} cannot be read as a workbook ({error}); save the sheet as CSV.") from error
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.iter_rows()
+    )
+    return io.BytesIO(text.getvalue().encode())
