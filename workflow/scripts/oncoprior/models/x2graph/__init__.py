@@ -1,0 +1,1 @@
+"""X2Graph: each table row becomes a graph whose edges come from a knowledge base."""

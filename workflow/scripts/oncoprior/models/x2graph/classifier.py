@@ -1,0 +1,94 @@
+"""The network that classifies graphs. PyG's stock layers own the weights and define what it computes."""
+
+from typing import TYPE_CHECKING, Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch_geometric.nn import GAT, GCN, PNA, GENConv, GraphSAGE, MessagePassing, SGConv, global_add_pool
+from torch_geometric.nn.models.basic_gnn import BasicGNN
+
+from oncoprior.models.x2graph.sampling import Graphs
+
+if TYPE_CHECKING:
+    from oncoprior.models.x2graph.model import X2Graph
+
+
+class _SG(BasicGNN):
+    supports_edge_weight, supports_edge_attr = True, False
+
+    def init_conv(self, in_channels: int, out_channels: int, **options: Any) -> MessagePassing:
+        return SGConv(in_channels, out_channels, **options)
+
+
+class _GEN(BasicGNN):
+    supports_edge_weight, supports_edge_attr = False, True
+
+    def init_conv(self, in_channels: int, out_channels: int, **options: Any) -> MessagePassing:
+        return GENConv(in_channels, out_channels, **options)
+
+
+ARCHITECTURES = {"sg": _SG, "gen": _GEN, "gcn": GCN, "sage": GraphSAGE, "gat": GAT, "pna": PNA}
+
+
+class Classifier(nn.Module):
+    """Embedding, message passing, readout and head.
+
+    `membership` is edges x knowledge bases for the multi-edge variant. `degrees` is a histogram, for PNA.
+    """
+
+    def __init__(self, settings: "X2Graph", genes: int, classes: int, membership: Tensor | None, degrees: Tensor):
+        super().__init__()
+        width, self.architecture = settings.width, settings.architecture
+        self.genes = genes
+        self.gene_id = nn.Embedding(genes, width // 2 if settings.gene_ids else 0)
+        self.gene_value = nn.Linear(1, width - self.gene_id.embedding_dim)
+        stack = ARCHITECTURES[self.architecture]
+        options: dict[str, Any] = {}
+        if stack is PNA:
+            scalers = ["identity", "amplification", "attenuation"]
+            options = {"aggregators": ["mean", "min", "max", "std"], "scalers": scalers, "deg": degrees}
+        self.membership: Tensor | None
+        self.register_buffer("membership", membership, persistent=False)
+        if membership is not None and stack.supports_edge_attr:
+            options["edge_dim"] = membership.shape[1]
+        elif membership is not None:
+            self.log_trust = nn.Parameter(torch.zeros(membership.shape[1]))
+        self.gnn = stack(width, width, settings.layers, act=settings.activation, norm=settings.norm, **options)
+        self.gene_shares: nn.Parameter | None = None
+        head: list[nn.Module] = []
+        if settings.readout == "gene":
+            self.gene_shares = nn.Parameter(torch.randn(genes, settings.heads) * 0.1 + 0.1)
+            nn.init.normal_(self.gene_id.weight, std=0.1)
+            width *= settings.heads
+            head.append(nn.BatchNorm1d(width))
+        self.head = nn.Sequential(*head, nn.Dropout(settings.dropout), nn.Linear(width, classes))
+
+    def embed(self, graphs: Graphs) -> Tensor:
+        return torch.cat([self.gene_id(graphs.gene), self.gene_value(graphs.value[:, None])], 1)
+
+    def edge_weights(self, membership: Tensor) -> Tensor:
+        """Layers that take no edge vectors get a learned weight for each knowledge base that holds the edge."""
+        return membership @ self.log_trust.exp()
+
+    def forward(self, graphs: Graphs, embedded: Tensor) -> Tensor:
+        """Logits by plain message passing."""
+        edges = {}
+        if self.membership is not None:
+            held_by = self.membership[graphs.edge[~graphs.is_loop]]
+            edges = (
+                {"edge_attr": held_by} if self.gnn.supports_edge_attr else {"edge_weight": self.edge_weights(held_by)}
+            )
+        patient = graphs.patient.long()
+        states = self.gnn(embedded, graphs.edge_index, batch=patient, batch_size=graphs.patients, **edges)
+        if self.gene_shares is not None:
+            states = (functional.embedding(graphs.gene, self.gene_shares)[:, :, None] * states[:, None]).flatten(1)
+        return self.classify(graphs, global_add_pool(states, patient, graphs.patients))
+
+    def classify(self, graphs: Graphs, sums: Tensor) -> Tensor:
+        """Logits from each patient's sums over nodes."""
+        pooled = sums / graphs.sizes.clamp(min=1)[:, None]
+        if self.gene_shares is not None:
+            # An estimate of the sum over all of the patient's nodes: how many there are is itself a signal.
+            pooled = pooled * graphs.available[:, None]
+        return self.head(pooled)

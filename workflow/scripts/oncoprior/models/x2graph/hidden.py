@@ -1,0 +1,158 @@
+"""A layer's node states, held as a recipe and computed only inside the reduction that needs them."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from oncoprior.models.x2graph import kernels
+from oncoprior.models.x2graph.kernels import DENSE, MOMENTS, POOL, PROJECT
+from oncoprior.models.x2graph.lanes import LANES
+from oncoprior.models.x2graph.sampling import Graphs
+
+
+def is_fused(tensor: Tensor) -> bool:
+    """Whether the numba kernels apply. Plain torch operations serve every other device."""
+    return tensor.device.type == "cpu"
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """A node's state is `activation(scale * sum + shift)`, with a scale and a shift per patient and channel.
+
+    The sum runs over the node's arcs, of `weight * (table[row[source]] + value[source] * direction)`. Where there are
+    two directions, self-loops use the second, with the odd rows of `table` and the second column of `value`.
+    """
+
+    graphs: Graphs
+    weight: Tensor
+    table: Tensor
+    row: Tensor
+    value: Tensor
+    direction: Tensor
+    scale: Tensor
+    shift: Tensor
+    slope: Tensor | None  # of the activation below zero; None is GELU
+
+    @classmethod
+    def of(cls, graphs: Graphs, weight: Tensor, table: Tensor, row: Tensor, value: Tensor, direction: Tensor) -> Self:
+        """The sum itself: no scaling, and no activation."""
+        ones = table.new_ones(graphs.patients, table.shape[1])
+        return cls(graphs, weight, table, row, value, direction, ones, torch.zeros_like(ones), table.new_ones(1))
+
+    def rescaled(self, scale: Tensor | float, shift: Tensor) -> Self:
+        return replace(self, scale=self.scale * scale, shift=self.shift * scale + shift)
+
+    def moments(self) -> tuple[Tensor, Tensor]:
+        """Each patient's mean and variance per channel, before the activation."""
+        sums = self._reduce(MOMENTS).view(self.graphs.patients, 2, -1)
+        mean, mean_square = (sums / self.graphs.sizes.clamp(min=1)[:, None, None]).unbind(1)
+        return mean * self.scale + self.shift, (mean_square - mean.square()).clamp(min=0) * self.scale.square()
+
+    def dense(self) -> Tensor:
+        """Nodes x width."""
+        return self._reduce(DENSE)
+
+    def pool(self, shares: Tensor) -> Tensor:
+        """Patients x heads x width: the sums of states, weighted by `shares` (nodes x heads)."""
+        return self._reduce(POOL, shares).view(self.graphs.patients, shares.shape[1], -1)
+
+    def project(self, vectors: Tensor) -> Tensor:
+        """Nodes x heads: each state's product with `vectors` (heads x width)."""
+        return self._reduce(PROJECT, vectors)
+
+    def _reduce(self, mode: int, operand: Tensor | None = None) -> Tensor:
+        operand = self.table.new_empty(0, 0) if operand is None else operand
+        if not is_fused(self.table):
+            return self._reduce_with_torch(mode, operand)
+        graphs, width = self.graphs, self.table.shape[1]
+        layout = kernels.Layout(
+            *map(_array, (graphs.first_node, graphs.first_arc, graphs.source, self.row, self.value))
+        )
+        slope = (self.table.new_zeros(1) if self.slope is None else self.slope).expand_as(self.scale)
+        wide = map(padded, (self.table, self.direction, self.scale, self.shift, slope))
+        operand = padded(operand) if mode == PROJECT else operand
+        out = _FusedReduction.apply(layout, self.slope is None, mode, self.weight, *wide, operand)
+        return out if mode == PROJECT or width % LANES == 0 else out[:, :width].contiguous()
+
+    def _reduce_with_torch(self, mode: int, operand: Tensor) -> Tensor:
+        graphs, kinds = self.graphs, len(self.direction)
+        kind = graphs.is_loop * (kinds - 1)
+        sums = add_rows(
+            len(graphs.gene), graphs.target, self.row[graphs.source] * kinds + kind, self.weight, self.table
+        )
+        signal = functional.one_hot(kind, kinds) * self.value[graphs.source] * self.weight[:, None]
+        sums = sums + sum_into(len(graphs.gene), graphs.target, signal) @ self.direction
+        if mode == MOMENTS:
+            return sum_into(graphs.patients, graphs.patient, torch.cat([sums, sums.square()], 1))
+        states = sums * self.scale[graphs.patient] + self.shift[graphs.patient]
+        states = functional.gelu(states) if self.slope is None else functional.prelu(states, self.slope)
+        if mode == POOL:
+            return torch.cat([sum_into(graphs.patients, graphs.patient, states * s[:, None]) for s in operand.T], 1)
+        return states if mode == DENSE else states @ operand.T
+
+
+def sum_into(size: int, into: Tensor, addends: Tensor) -> Tensor:
+    return addends.new_zeros(size, *addends.shape[1:]).index_add_(0, into, addends)
+
+
+def add_rows(size: int, into: Tensor, taken: Tensor, weight: Tensor, table: Tensor) -> Tensor:
+    """A sparse product: `out[into] += weight * table[taken]`."""
+    if is_fused(table):
+        return _FusedRows.apply(size, into, taken, weight, table)
+    return sum_into(size, into, weight[:, None] * table[taken])
+
+
+def padded(matrix: Tensor) -> Tensor:
+    missing = -matrix.shape[1] % LANES
+    return functional.pad(matrix, (0, missing)) if missing else matrix
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().contiguous().numpy()
+
+
+def _zeros(*shape: int) -> np.ndarray:
+    # Numpy takes large blocks from the system already zeroed and in huge pages; torch would fault in and fill each page.
+    return np.zeros(shape, np.float32)
+
+
+class _FusedReduction(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, layout: kernels.Layout, gelu: bool, mode: int, *tensors: Tensor) -> Tensor:
+        context.save_for_backward(*tensors)
+        context.call = layout, gelu, mode
+        terms = kernels.Terms(*map(_array, tensors))
+        (patients, width), nodes = terms.scale.shape, len(layout.row)
+        rows = {MOMENTS: 2 * patients, POOL: patients * terms.operand.shape[1]}.get(mode, nodes)
+        out = _zeros(rows, len(terms.operand) if mode == PROJECT else width)
+        kernels.reduce_states(layout, terms, gelu, mode, out)
+        return torch.from_numpy(out)
+
+    @staticmethod
+    def backward(context: Any, above: Tensor) -> tuple[Tensor | None, ...]:
+        layout, gelu, mode = context.call
+        terms = kernels.Terms(*map(_array, context.saved_tensors))
+        wanted = kernels.Terms(*context.needs_input_grad[3:])._replace(scale=True, shift=True)  # type: ignore[arg-type]
+        into = [_zeros(len(term) * want, *term.shape[1:]) for term, want in zip(terms, wanted, strict=True)]
+        kernels.reduce_states_backward(layout, terms, gelu, mode, _array(above), kernels.Terms(*into))
+        return None, None, None, *(torch.from_numpy(g) if want else None for g, want in zip(into, wanted, strict=True))
+
+
+class _FusedRows(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, size: int, into: Tensor, taken: Tensor, weight: Tensor, table: Tensor) -> Tensor:
+        context.save_for_backward(into, taken, weight, table)
+        out = _zeros(size, table.shape[1])
+        kernels.add_rows(_array(into), _array(taken), _array(weight), _array(table), out)
+        return torch.from_numpy(out)
+
+    @staticmethod
+    def backward(context: Any, above: Tensor) -> tuple[Tensor | None, ...]:
+        into, taken, weight, table = context.saved_tensors
+        wants_weight, wants_table = context.needs_input_grad[3:]
+        of_weight = (above.index_select(0, into) * table.index_select(0, taken)).sum(1) if wants_weight else None
+        return None, None, None, of_weight, add_rows(len(table), taken, into, weight, above) if wants_table else None

@@ -1,0 +1,117 @@
+"""A numba type for 16 float32 channels that stay in registers.
+
+LLVM does not vectorise loops as short as a narrow model's width, nor keep a sum over a node's neighbours out of
+memory. It splits this type into whatever vectors the processor has.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INDICES = ir.VectorType(ir.IntType(32), LANES)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+_lanes = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes_type: Any) -> None:
+        super().__init__(manager, lanes_type, _VECTOR)
+
+
+def _vectors(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """The arguments, with each plain number repeated in every lane."""
+    vectors = []
+    for value, kind in zip(arguments, signature.args, strict=True):
+        if kind != _lanes:
+            number = context.cast(builder, value, kind, types.float32)
+            first = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+            value = builder.shuffle_vector(first, first, _INDICES(None))
+        vectors.append(value)
+    return vectors
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.args[0]
+    matrix = context.make_array(kind)(context, builder, arguments[0])
+    index = [context.cast(builder, arguments[axis], signature.args[axis], types.intp) for axis in (1, 2)]
+    return builder.bitcast(cgutils.get_item_pointer(context, builder, kind, matrix, index), _VECTOR.as_pointer())
+
+
+@intrinsic
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """`matrix[row, column : column + LANES]` of a C-ordered float32 matrix, with no bounds check."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4)
+
+    return _lanes(matrix, row, column), generate
+
+
+@intrinsic
+def add_to(_: Any, matrix: Any, row: Any, column: Any, addend: Any) -> Any:
+    """`matrix[row, column : column + LANES] += addend`, on the same terms as `load`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        builder.store(builder.fadd(builder.load(address, align=4), arguments[3], flags=["contract"]), address, align=4)
+
+    return types.void(matrix, row, column, addend), generate
+
+
+@intrinsic
+def repeat(_: Any, number: Any) -> Any:
+    return _lanes(number), lambda *call: _vectors(*call)[0]
+
+
+@intrinsic
+def where_positive(_: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        tested, *choices = _vectors(context, builder, signature, arguments)
+        return builder.select(builder.fcmp_ordered(">", tested, _VECTOR(None)), *choices)
+
+    return _lanes(test, then, otherwise), generate
+
+
+@intrinsic
+def total(_: Any, addends: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums = arguments[0]
+        for step in (8, 4, 2, 1):
+            partners = _INDICES([lane ^ step for lane in range(LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float32(addends), generate
+
+
+def _define(symbol: Callable[..., Any], instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return getattr(builder, instruction)(*_vectors(context, builder, signature, arguments), flags=["contract"])
+
+        return _lanes(left, right), generate
+
+    @overload(symbol)
+    def choose(left, right):  # type: ignore[no-untyped-def]  # numba compares this signature with the lambda's
+        return (lambda left, right: apply(left, right)) if _lanes in (left, right) else None
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

@@ -1,0 +1,193 @@
+"""X2Graph as an estimator."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from oncoprior.errors import InputError
+from oncoprior.knowledge.network import Network
+from oncoprior.models.archive import State
+from oncoprior.models.base import Model, Rows
+from oncoprior.models.training import Schedule, pick_device, train
+from oncoprior.models.x2graph.classifier import ARCHITECTURES, Classifier
+from oncoprior.models.x2graph.explainer import explain
+from oncoprior.models.x2graph.factorised import logits
+from oncoprior.models.x2graph.merging import merge
+from oncoprior.models.x2graph.sampling import Graphs, Sampler
+
+if TYPE_CHECKING:
+    import optuna
+
+_CHOICES = {
+    "architecture": tuple(ARCHITECTURES),
+    "activation": ("gelu", "relu", "prelu"),
+    "norm": (None, "layer", "batch", "instance"),
+    "readout": ("gene", "mean"),
+    "sampling": ("patient", "batch"),
+}
+_LEAST = {"layers": 1, "width": 2, "heads": 1, "views": 1, "epochs": 1, "batch_size": 2, "patience": 1}
+_LEAST |= {"explain_steps": 1, "sample_nodes": 1, "sample_edges": 0}
+# Outside training, patients go through in groups of about this many arcs x channels.
+_GROUP_SIZE = 2**24
+
+
+@dataclass(eq=False, repr=False)
+class X2Graph(Model):
+    """A graph neural network on one graph per patient. docs/x2graph.md explains the settings."""
+
+    prior: Network | list[Network] | None = None
+    seed: int = 0
+    prune: bool = False
+    gene_ids: bool = True
+    architecture: str = "gcn"
+    layers: int = 2
+    width: int = 16
+    activation: str = "gelu"
+    norm: str | None = None
+    readout: str = "gene"
+    heads: int = 4
+    dropout: float = 0.5
+    sample_nodes: int | None = 800
+    sample_edges: int | None = 200
+    sampling: str = "patient"
+    views: int = 8
+    epochs: int = 30
+    batch_size: int = 64
+    learning_rate: float = 0.01
+    weight_decay: float = 0.0
+    patience: int = 15
+    oversample: bool = False
+    class_balance: float = 0.5
+    explain_steps: int = 25
+    explain_rate: float = 0.04
+
+    @staticmethod
+    def search_space(trial: "optuna.Trial") -> dict[str, Any]:  # type: ignore[override]
+        return {
+            "architecture": trial.suggest_categorical("architecture", ["sg", "gcn", "sage", "gat"]),
+            "width": trial.suggest_categorical("width", [16, 32, 64]),
+            "activation": trial.suggest_categorical("activation", _CHOICES["activation"]),
+            "norm": trial.suggest_categorical("norm", _CHOICES["norm"]),
+            "dropout": trial.suggest_float("dropout", 0, 0.6),
+            "learning_rate": trial.suggest_float("learning_rate", 1e-3, 3e-2, log=True),
+        }
+
+    def _usable(self, columns: list[str]) -> list[str]:
+        self._check_settings()
+        known = set().union(*(network.genes for network in self._networks()))
+        return sorted(known.intersection(columns))
+
+    def _networks(self) -> list[Network]:
+        networks = self.prior if isinstance(self.prior, list) else [self.prior]
+        if not networks or not all(isinstance(network, Network) for network in networks):
+            raise InputError("X2Graph needs a knowledge base; give a Network, or a list of them, as its prior.")
+        if len(networks) > 1 and self.architecture == "sage":
+            raise InputError("SAGE layers cannot tell knowledge bases apart; give one, or choose another architecture.")
+        return networks  # type: ignore[return-value]
+
+    def _check_settings(self) -> None:
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise InputError(f"X2Graph's {name} is {value!r}; choose one of {', '.join(map(str, choices))}.")
+        for name, least in _LEAST.items():
+            value = getattr(self, name)
+            unlimited = value is None and name.startswith("sample_")
+            if not unlimited and not (isinstance(value, int | np.integer) and value >= least):
+                raise InputError(f"X2Graph's {name} is {value!r}; give a whole number of {least} or more.")
+        for name, limit in {"dropout": 1, "class_balance": 2, "learning_rate": 10, "explain_rate": 10}.items():
+            if not (isinstance(value := getattr(self, name), int | float) and 0 <= value < limit):
+                raise InputError(f"X2Graph's {name} is {value!r}; give a number from 0 to below {limit}.")
+
+    def _fit(self, rows: Rows) -> None:
+        self.network_, self.membership_ = merge(self._networks(), self.features_)
+        torch.manual_seed(self.seed)
+        self._build()
+        values, labels = self._node_values(rows.values), torch.from_numpy(rows.labels).to(self.device_)
+        training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.validation))
+        counts = labels[training].bincount(minlength=len(self.classes_)).clamp(min=1)
+        class_weights = None if self.oversample else counts.float() ** -self.class_balance
+
+        def batch_loss(batch: Tensor) -> Tensor:
+            scores = logits(self.classifier_, self.sampler_.sample(values[training[batch]]))
+            return functional.cross_entropy(scores, labels[training[batch]], class_weights)
+
+        def validation_loss() -> Tensor:
+            return functional.nll_loss(self._log_probabilities(values[held]), labels[held], class_weights)
+
+        schedule = Schedule(
+            self.epochs,
+            self.batch_size,
+            self.learning_rate,
+            self.patience,
+            self.weight_decay,
+            cosine=True,
+            oversample=self.oversample,
+        )
+        training_labels = rows.labels[~rows.validation]
+        train(self.classifier_, batch_loss, validation_loss, training_labels, schedule, self.seed, rows.checkpoint)
+        self.classifier_.requires_grad_(False)
+
+    def _build(self) -> None:
+        self.device_, genes = pick_device(), len(self.features_)
+        edges = torch.tensor(self.network_.edges, dtype=torch.int32, device=self.device_)
+        quotas = self.sample_nodes, self.sample_edges
+        self.sampler_ = Sampler(genes, edges, self.network_.directed, *quotas, self.sampling == "patient")
+        whole = self.sampler_.view(torch.zeros(1, genes, device=self.device_), 0, 1)
+        # One node of degree 1 is added, since PNA divides by the mean degree.
+        degrees = functional.pad(whole.first_arc.diff() - 1, (0, 1), value=1).bincount().cpu()
+        membership = torch.tensor(self.membership_).float() if self.membership_.shape[1] > 1 else None
+        self.classifier_ = Classifier(self, genes, len(self.classes_), membership, degrees).to(self.device_)
+
+    def _node_values(self, values: np.ndarray) -> Tensor:
+        """Scaled values on the device, with NaN where the patient has no node."""
+        if not self.prune:
+            return torch.from_numpy(self.scaler_.transform(values)).to(self.device_)
+        # Zero is the reference state here, so values keep their sign, and all genes share one unit.
+        unit = np.sqrt(np.mean(self.scaler_.mean**2 + self.scaler_.spread**2))
+        scaled = np.clip(values, self.scaler_.low.min(), self.scaler_.high.max(), order="C")
+        scaled /= unit
+        scaled[values == 0] = np.nan
+        return torch.from_numpy(scaled).to(self.device_)
+
+    def _views(self, values: Tensor) -> Iterator[Graphs]:
+        views = self.views if self.sampler_.draws else 1
+        return (self.sampler_.view(values, view, views) for view in range(views))
+
+    def _group_size(self) -> int:
+        return max(1, _GROUP_SIZE // (self.sampler_.most_arcs * self.width))
+
+    @torch.no_grad()
+    def _log_probabilities(self, values: Tensor) -> Tensor:
+        scores = [
+            torch.stack([logits(self.classifier_, graphs) for graphs in self._views(group)]).mean(0)
+            for group in values.split(self._group_size())
+        ]
+        return torch.cat(scores).log_softmax(1)
+
+    def _predict_proba(self, values: np.ndarray) -> np.ndarray:
+        return self._log_probabilities(self._node_values(values)).double().softmax(1).cpu().numpy()
+
+    def _attribute(self, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        tensors = self._node_values(values), torch.tensor(targets, device=self.device_)
+        masks = [
+            explain(self.classifier_, list(self._views(group)), classes, self.explain_steps, self.explain_rate)
+            for group, classes in zip(*(tensor.split(self._group_size()) for tensor in tensors), strict=True)
+        ]
+        return torch.cat(masks).cpu().numpy()
+
+    def _state(self) -> State:
+        weights = {f"weights.{name}": tensor.cpu().numpy() for name, tensor in self.classifier_.state_dict().items()}
+        network = {"edges": self.network_.edges, "directed": self.network_.directed, "membership": self.membership_}
+        return weights | network
+
+    def _restore(self, state: State) -> None:
+        self.network_ = Network(np.array(self.features_, object), state.pop("edges"), state.pop("directed"))
+        self.membership_ = state.pop("membership")
+        self._build()
+        self.classifier_.load_state_dict({name.removeprefix("weights."): torch.tensor(v) for name, v in state.items()})
+        self.classifier_.eval().requires_grad_(False)
