@@ -14,6 +14,7 @@ from oncoprior.knowledge.network import Network
 
 # Unsigned positions spare numba its check for negative indices, and 16 bits halve the memory traffic.
 Position = np.uint16
+NO_GENE = 0xFFFF
 
 
 class Graph(NamedTuple):
@@ -73,8 +74,16 @@ def count_links(bits: np.ndarray, genes: np.ndarray, into: np.ndarray, counts: n
         counts[index] = count
 
 
+def edge_weights(graph: Graph, gene: int) -> tuple[np.ndarray, np.ndarray]:
+    """The gene's neighbours, and how many neighbours it shares with each."""
+    around = neighbours(graph, gene)
+    shared = np.empty(len(around), np.int64)
+    count_links(graph.bits, around, graph.bits[gene], shared)
+    return around, shared
+
+
 def gene_weights(graph: Graph, progress: bool) -> np.ndarray:
-    """An edge weighs the neighbours that its ends share, and a gene the sum of its edges."""
+    """The sum of each gene's edge weights."""
     weights = np.zeros(len(graph.bits), np.int64)
     for first, last in gene_batches(len(weights), "Weighing", progress):
         _weigh_edges(graph, first, last, weights)
@@ -97,10 +106,10 @@ def _weigh_edges(graph: Graph, first: int, last: int, weights: np.ndarray) -> No
 
 @njit(cache=True)
 def first_highest(values: np.ndarray, eligible: np.ndarray) -> int:
-    """The first position of the highest eligible 16-bit value, or -1 if none is eligible."""
+    """The first position of the highest eligible 16-bit value, or NO_GENE if none is eligible."""
     # With value and position in one key this is a plain maximum, which compiles to vector instructions.
     best = np.uint32(0)
     for index in range(len(values)):
-        key = np.uint32((np.uint32(values[index]) << 16) | np.uint32(0xFFFF - index))
+        key = (np.uint32(values[index]) << 16) | np.uint32(0xFFFF - index)
         best = max(best, np.uint32(key * eligible[index]))
-    return 0xFFFF - (np.int64(best) & 0xFFFF) if best else -1
+    return 0xFFFF - (best & 0xFFFF)
