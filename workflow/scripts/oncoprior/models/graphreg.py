@@ -25,9 +25,7 @@ class GraphReg(NeuralModel):
     _: KW_ONLY
     smoothing: float = 0.01
     hidden: int = 128
-    epochs: int = 30
-    learning_rate: float = 0.001
-    xavier: bool = True
+    input_dropout: float = 0.7
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:

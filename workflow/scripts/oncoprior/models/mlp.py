@@ -16,9 +16,8 @@ class MLP(NeuralModel):
 
     hidden: int = 1600
     compress: bool = True
-    epochs: int = 15
-    learning_rate: float = 0.001
-    xavier: bool = True
+    epochs: int = 25
+    patience: int = 10
 
     def _fit(self, rows: Rows) -> None:
         # Imported here, since prediction needs no torch.
@@ -35,7 +34,11 @@ class MLP(NeuralModel):
 
 
 def _row_basis(values: np.ndarray) -> np.ndarray:
-    """Orthonormal rows that span those of `values`, from the small Gram matrix."""
+    """The orthonormal frame nearest to the rows of `values`.
+
+    Unlike principal axes, it spreads the variance evenly, so input dropout never removes a main axis whole.
+    """
     squares, vectors = np.linalg.eigh((values @ values.T).astype(np.float64))
     kept = squares >= squares[-1] * 1e-6
-    return (vectors[:, kept] / np.sqrt(squares[kept].clip(1e-12))).T.astype(np.float32) @ values
+    inverse_root = (vectors[:, kept] / np.sqrt(squares[kept].clip(1e-12))) @ vectors[:, kept].T
+    return inverse_root.astype(np.float32) @ values

@@ -19,14 +19,14 @@ class NeuralModel(Model):
     """A first layer, ReLU and a dense head, trained with Adam on cross-entropy. docs/gincco.md lists the settings."""
 
     seed: int = 0
-    epochs: int = 40
+    epochs: int = 60
     batch_size: int = 128
-    learning_rate: float = 0.01
-    patience: int = 40
+    learning_rate: float = 0.003
+    patience: int = 20
     weight_decay: float = 0.0
     cosine: bool = True
     dropout: float = 0.0
-    input_dropout: float = 0.5
+    input_dropout: float = 0.6
     bias: bool = True
     xavier: bool = False
     balance_classes: bool = True

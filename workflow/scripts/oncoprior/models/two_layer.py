@@ -16,6 +16,8 @@ from oncoprior.models.neural import NeuralModel
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.weights import Weights
 
+_FIRST_BIAS = 2.0  # every unit starts switched on, so that low values count as well as high ones
+_UNIT_GAIN_WEIGHTS = 1200
 _DROPOUT_SLOTS = 1021
 _VALIDATION_BATCH = 256
 
@@ -79,6 +81,7 @@ class TwoLayer(nn.Module):
     """Networks that share their input rows and their random draws, so that each trains as it would alone."""
 
     slots: Tensor
+    gain: Tensor
 
     def __init__(self, first: FirstLayer, features: list[str], classes: int, settings: NeuralModel) -> None:
         super().__init__()
@@ -89,9 +92,13 @@ class TwoLayer(nn.Module):
             if settings.xavier:
                 head[network, :, :units] = xavier_uniform((classes, units), classes + units, [settings.seed, 1])
             elif settings.bias:
-                bias[network, :units] = BIAS
+                bias[network, :units] = _FIRST_BIAS
         self.bias, self.head = nn.Parameter(bias, settings.bias), nn.Parameter(head)
         self.head_bias = nn.Parameter(torch.zeros(networks, classes, 1))
+        # Adam moves every weight by about the learning rate, so a large network's logits would move too fast.
+        sizes = torch.tensor(first.bounds).diff() * first.weight[0].numel()
+        gain = torch.ones(networks) if settings.xavier else (_UNIT_GAIN_WEIGHTS / sizes).sqrt()
+        self.register_buffer("gain", gain[:, None, None], persistent=False)
         # A feature's dropout draw follows from its name, whatever other features are read beside it.
         slots = [zlib.crc32(str(name).encode()) % _DROPOUT_SLOTS for name in features]
         self.register_buffer("slots", torch.tensor(slots), persistent=False)
@@ -105,7 +112,7 @@ class TwoLayer(nn.Module):
         if self.training and self.settings.dropout:
             kept = self._kept(_DROPOUT_SLOTS, len(rows), self.settings.dropout)
             activities = activities * kept[torch.arange(activities.shape[1], device=rows.device) % _DROPOUT_SLOTS]
-        return torch.baddbmm(self.head_bias, self.head, activities - self.bias.relu())
+        return torch.baddbmm(self.head_bias, self.gain * self.head, activities - self.bias.relu())
 
     def _kept(self, slots: int, rows: int, dropout: float) -> Tensor:
         return torch.rand(slots, rows, device=self.head.device).ge_(dropout).div_(1 - dropout)
@@ -116,12 +123,9 @@ class TwoLayer(nn.Module):
 
     def weights(self, network: int) -> Weights:
         units = self.first.units[network]
-        bias, head = self.bias[network, :units, 0], self.head[network, :, :units]
+        bias, head = self.bias[network, :units, 0], self.gain[network] * self.head[network, :, :units]
         head_bias = self.head_bias[network, :, 0] - head @ bias.relu()
         return Weights(self.first.matrix(network), *(part.numpy(force=True) for part in (bias, head, head_bias)))
-
-
-BIAS = 1.0
 
 
 def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: NeuralModel) -> list[Weights]:

@@ -13,6 +13,8 @@ from oncoprior.knowledge.membership import Membership
 from oncoprior.models.neural import NeuralModel
 from oncoprior.models.two_layer import FirstLayer, csr_tensor, xavier_uniform
 
+_FIRST_NORM = 0.2
+
 
 class ComplexLayer(FirstLayer):
     """The first layers of one network per prior, as one sparse matrix over `genes`, the sorted genes of them all."""
@@ -43,14 +45,12 @@ class ComplexLayer(FirstLayer):
         return sparse.csr_array((weights, pattern.indices, pattern.indptr), shape=pattern.shape)
 
 
-SCALE, POWER = 1.0, 0.5
-
-
 def _first_weights(prior: Membership, settings: NeuralModel) -> Tensor:
     if settings.xavier:
         return xavier_uniform((prior.matrix.nnz,), sum(prior.matrix.shape), [settings.seed, 0])
+    # A complex starts as the mean of its genes, which keeps what they share and averages their noise away.
     sizes = np.diff(prior.matrix.indptr)
-    return torch.from_numpy(np.repeat(SCALE * sizes.astype(np.float32) ** -POWER, sizes))
+    return torch.from_numpy(np.repeat(_FIRST_NORM / np.sqrt(sizes, dtype=np.float32), sizes))
 
 
 class NumbaProduct(torch.autograd.Function):

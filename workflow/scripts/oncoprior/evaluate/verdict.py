@@ -1,0 +1,82 @@
+"""Did the prior help? The real model's scores against those of the same model on null priors."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from oncoprior.errors import InputError
+
+HELPED, HURT, UNDECIDED = "helped", "hurt", "can't be told apart"
+_TIE = 1e-12
+
+
+class Verdict(NamedTuple):
+    gain: float  # the real prior's mean score less the nulls' mean
+    low: float
+    high: float
+    p_value: float  # one-sided: small when the prior helps
+    outcome: str
+
+
+def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float = 0.05) -> Verdict:
+    """Compare scores by fold, higher being better. Each row of `nulls` is one null prior, the same in every fold.
+
+    A call needs both the interval and the rank among the nulls. A single null, such as no edges, is a fixed
+    reference with no rank to give, so its p comes from the correlated t-test. docs/verdict.md has the formulas.
+    """
+    real, nulls = np.asarray(real, float), np.atleast_2d(np.asarray(nulls, float))
+    if not len(nulls) or nulls.shape[1:] != real.shape:
+        raise InputError("The verdict needs one or more nulls, each with a score for every fold of the real model.")
+    if not 0 < test_share < 1 or not 0 < alpha < 1:
+        raise InputError(f"The test share ({test_share}) and alpha ({alpha}) must both lie between 0 and 1.")
+    scored = np.isfinite(real) & np.isfinite(nulls).all(0)
+    if scored.sum() < 2:
+        raise InputError("The verdict needs scores on two or more folds; add folds, or merge the smallest classes.")
+    gains = real[scored] - nulls[:, scored]
+    gain, by_null = float(gains.mean()), gains.mean(1)
+    error, freedom = _standard_error(gains, test_share)
+    margin = float(stdtrit(freedom, 1 - alpha / 2)) * error + _TIE
+    if len(nulls) == 1:
+        p_better = float(stdtr(freedom, -gain / max(error, _TIE)))
+        p_worse = 1 - p_better
+    else:
+        p_better, p_worse = (float(1 + (sign * by_null <= _TIE).sum()) / (1 + len(nulls)) for sign in (1, -1))
+    outcome = UNDECIDED
+    if gain > margin and p_better <= alpha:
+        outcome = HELPED
+    elif gain < -margin and p_worse <= alpha:
+        outcome = HURT
+    return Verdict(gain, gain - margin, gain + margin, p_better, outcome)
+
+
+def _standard_error(gains: np.ndarray, test_share: float) -> tuple[float, float]:
+    """Of the gain over a fresh null, with its degrees of freedom. `gains` is nulls x folds."""
+    nulls, folds = gains.shape
+    # Nadeau and Bengio's correction: folds share training rows, so their mean is less sure than 1 / folds implies.
+    overlap = 1 / folds + test_share / (1 - test_share)
+    fold_part = overlap * float(gains.mean(0).var(ddof=1))
+    null_part = 0.0
+    if nulls > 1:
+        residuals = gains - gains.mean(0) - gains.mean(1, keepdims=True) + gains.mean()
+        noise = np.square(residuals).sum() / ((nulls - 1) * (folds - 1))
+        # The nulls' means also vary by fold-to-fold noise, which the fold part has already counted.
+        null_part = (1 + 1 / nulls) * max(0.0, float(gains.mean(1).var(ddof=1) - overlap * noise))
+    variance = fold_part + null_part
+    if variance < _TIE**2:
+        return 0.0, folds - 1
+    return variance**0.5, variance**2 / (fold_part**2 / (folds - 1) + null_part**2 / max(nulls - 1, 1))
+
+
+def sentence(verdict: Verdict, metric: str, null_name: str, alpha: float = 0.05) -> str:
+    """The verdict in plain words. `null_name` is a plural or a phrase: "random complexes", "no edges"."""
+    interval = f"{100 * (1 - alpha):g}% interval {verdict.low:+.3f} to {verdict.high:+.3f}"
+    direction = "worse" if verdict.gain < 0 else "better"
+    difference = f"{metric} was {abs(verdict.gain):.3f} {direction} with the real prior than with {null_name}"
+    if verdict.outcome == HURT:
+        return f"The prior hurt: {difference} ({interval})."
+    evidence = f"{difference} ({interval}; p = {verdict.p_value:.2g} for a gain)."
+    if verdict.outcome == HELPED:
+        return f"The prior helped: {evidence}"
+    caveat = "" if verdict.low <= 0 <= verdict.high else " Its rank among the nulls falls short; more nulls may decide."
+    return f"The prior can't be told apart from {null_name}: {evidence}{caveat}"
