@@ -36,8 +36,6 @@ class GraphReg(NeuralModel):
         from oncoprior.models.two_layer import SmoothedLayer, fit_networks
 
         self.check_settings()
-        self._require("hidden", self.hidden > 0, "a count above 0")
-        self._require("smoothing", self.smoothing >= 0, "0 or more")
         if self.prior is None:
             raise InputError("GraphReg has no network; give one as its prior.")
         layer = SmoothedLayer(self.smoothing * normalised_laplacian(self.prior, self.features_), self.hidden, self)

@@ -24,7 +24,6 @@ class MLP(NeuralModel):
         from oncoprior.models.two_layer import DenseLayer, fit_networks
 
         self.check_settings()
-        self._require("hidden", self.hidden > 0, "a count above 0")
         scaled, names, basis = self.scaler_.transform(rows.values), self.features_, None
         if self.compress and len(names) > _WIDE * np.count_nonzero(~rows.validation):
             basis = _row_basis(scaled[~rows.validation])

@@ -1,6 +1,8 @@
 """What GINCCo, the MLP and GraphReg share as estimators."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +14,14 @@ from oncoprior.models.weights import Weights
 
 if TYPE_CHECKING:
     import optuna
+
+_LIMITS: list[tuple[list[str], type, Callable[[Any], bool], str]] = [
+    (["epochs", "batch_size", "patience", "hidden"], Integral, lambda value: value > 0, "a whole number above 0"),
+    (["dropout", "input_dropout"], Real, lambda value: 0 <= value < 1, "a share from 0 to below 1"),
+    (["learning_rate"], Real, lambda value: 0 < value <= 1, "a number above 0 and up to 1, such as 0.0001"),
+    (["weight_decay", "smoothing"], Real, lambda value: value >= 0, "a number from 0 up"),
+    (["cosine", "bias", "xavier", "balance_classes", "compress"], bool, lambda _: True, "true or false"),
+]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -34,23 +44,18 @@ class NeuralModel(Model):
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:
         return {
-            "learning_rate": trial.suggest_float("learning_rate", 1e-4, 3e-2, log=True),
+            "learning_rate": trial.suggest_float("learning_rate", 5e-4, 2e-2, log=True),
             "weight_decay": trial.suggest_float("weight_decay", 1e-3, 3, log=True),
             "dropout": trial.suggest_float("dropout", 0, 0.6),
             "input_dropout": trial.suggest_float("input_dropout", 0, 0.8),
         }
 
     def check_settings(self) -> None:
-        for name in ("epochs", "batch_size", "patience"):
-            self._require(name, isinstance(getattr(self, name), int) and getattr(self, name) > 0, "a count above 0")
-        for name in ("dropout", "input_dropout"):
-            self._require(name, 0 <= getattr(self, name) < 1, "a share from 0 to below 1")
-        self._require("learning_rate", self.learning_rate > 0, "a number above 0")
-        self._require("weight_decay", self.weight_decay >= 0, "0 or more")
-
-    def _require(self, name: str, holds: bool, wanted: str) -> None:
-        if not holds:
-            raise InputError(f"{type(self).__name__}'s {name} is {getattr(self, name)!r}; set it to {wanted}.")
+        settings = self.get_params(deep=False)
+        for names, kind, holds, wanted in _LIMITS:
+            for name in names:
+                if name in settings and not (isinstance(settings[name], kind) and holds(settings[name])):
+                    raise InputError(f"{type(self).__name__}'s {name} is {settings[name]!r}; set it to {wanted}.")
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
         return self.weights_.probabilities(self.weights_.activities(self.scaler_.transform(values)))

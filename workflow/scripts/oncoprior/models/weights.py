@@ -30,7 +30,7 @@ class Weights:
         return (activities - np.maximum(self.bias, 0)) * self._contrasts(targets)
 
     def feature_attributions(self, scaled: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Integrated Gradients over inputs, exactly: a unit passes its gradient on the share of the path where it is on."""
+        """Exact Integrated Gradients over inputs: a unit counts for the share of the path where it is on."""
         end = scaled @ self.first.T + self.bias
         extent = np.abs(end) + np.abs(self.bias)
         share_on = (np.maximum(end, 0) + np.maximum(self.bias, 0)) / np.where(extent > 0, extent, 1)
