@@ -5,6 +5,8 @@ from importlib import import_module
 from numbers import Real
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from oncoprior.errors import InputError
 from oncoprior.knowledge.gene_sets import GeneSets
 from oncoprior.knowledge.network import Network
@@ -74,12 +76,13 @@ def _undirected(source: Any) -> Network:
 
 
 def _from_pairs(source: Any) -> Network:
-    first, second = [], []
+    ends: list[Any] = []
     for pair in source.edges() if hasattr(source, "edges") else source:
-        # A text of two letters would unpack as a pair, and NaN is the one value that differs from itself.
-        ends = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | bytes) else ()
-        if len(ends) != 2 or any(end is None or end != end for end in ends):
+        # A text of two letters would otherwise pass for a pair.
+        if isinstance(pair, str | bytes) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"{pair!r:.60} is not a pair of genes; give pairs such as ('TP53', 'MDM2').")
-        first.append(str(ends[0]))
-        second.append(str(ends[1]))
-    return Network.from_pairs(first, second)
+        ends.extend(pair)
+    names = pd.Series(ends, dtype=object).astype(str)
+    if names.hasnans:
+        raise InputError(f"Pair {names.isna().argmax() // 2 + 1} lacks a gene name; drop such pairs or fill them in.")
+    return Network.from_pairs(names[::2], names[1::2])
