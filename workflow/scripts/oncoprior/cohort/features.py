@@ -7,7 +7,7 @@ import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, few, key
+from oncoprior.sources.cells import MISSING_NUMBER, few, fold, key
 
 MAX_LEVELS = 200
 
@@ -49,10 +49,6 @@ def _column(sheet: pd.DataFrame, name: str) -> pd.Series | None:
     return sheet[alike[0]] if len(alike) == 1 else None
 
 
-def _fold(level: str) -> str:
-    return " ".join(level.casefold().split())
-
-
 def _numbers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """A column's numbers, and the cells that are neither numbers nor gaps."""
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
@@ -62,8 +58,8 @@ def _numbers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
 
 def _stray(name: str, words: pd.Series, source: str) -> InputError:
     return InputError(
-        f"{source}: {words.iloc[0][:40]!r} for sample {words.index[0]!r} in the numeric column {name!r} is not a number; "
-        "correct it, or leave the cell empty if the value is missing."
+        f"{source}: {words.iloc[0][:40]!r} for sample {words.index[0]!r} in the numeric column {name!r} is not "
+        "a number; correct it, or leave the cell empty if the value is missing."
     )
 
 
@@ -74,7 +70,7 @@ def _learn(name: str, cells: pd.Series, source: str) -> dict[str, np.ndarray]:
     # Grades such as 1, 2, 3, X are levels. A measurement has many values, or fractions.
     if numbers.count() > len(words) and (numbers.nunique() > 12 or (numbers % 1 > 0).any()):
         raise _stray(name, words, source)
-    folded = cells.map(_fold, na_action="ignore")
+    folded = cells.map(fold, na_action="ignore")
     count = folded.nunique()
     if count > MAX_LEVELS or (count > 10 and count > 0.8 * folded.count()):
         raise InputError(
@@ -101,9 +97,9 @@ def _apply(sheet: pd.DataFrame, features: Sequence[str], source: str) -> tuple[d
             encoded[feature] = numbers.to_numpy()
         else:
             if name not in folded:
-                folded[name] = cells.map(_fold, na_action="ignore")
-            levels.setdefault(name, set()).add(_fold(level))
-            encoded[feature] = (folded[name] == _fold(level)).to_numpy()
+                folded[name] = cells.map(fold, na_action="ignore")
+            levels.setdefault(name, set()).add(fold(level))
+            encoded[feature] = (folded[name] == fold(level)).to_numpy()
     unseen = [f"{name}={level}" for name in folded for level in sorted(set(folded[name].dropna()) - levels[name])]
     return encoded, unseen
 

@@ -12,13 +12,13 @@ from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import is_barcode
 from oncoprior.cohort.samples import match_samples, tidy_id
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, few
+from oncoprior.sources.cells import MISSING_NUMBER, few, is_total
 from oncoprior.sources.gene_names import ENSEMBL, GeneNames, is_date, tidy
 
-# HTSeq's and STAR's totals, a spreadsheet's, and GENCODE's all-zero copies of X genes on Y.
+# HTSeq's and STAR's totals, and GENCODE's all-zero copies of X genes on Y.
 _SUMMARY = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual|not_aligned"
-    r"|alignment_not_unique|(Grand )?Total|ENS.*_PAR_Y",
+    r"|alignment_not_unique|ENS.*_PAR_Y",
     re.IGNORECASE,
 )
 _NO_NAME = {"", "?", "---", *(word.upper() for word in MISSING_NUMBER)}
@@ -33,7 +33,7 @@ class GeneLabels(NamedTuple):
 
 
 def is_summary(label: str) -> bool:
-    return bool(_SUMMARY.fullmatch(label))
+    return bool(_SUMMARY.fullmatch(label)) or is_total(label)
 
 
 def id_type(labels: Sequence[str]) -> str:
@@ -45,8 +45,8 @@ def id_type(labels: Sequence[str]) -> str:
 
 def count_genes(labels: Sequence[str], names: GeneNames, numbers: bool = False) -> int:
     """How many labels surely name genes. Bare numbers count on request, as samples are often numbered too."""
-    words = [label for label in labels if numbers or not re.fullmatch(r"X?[\d.]+", label)]
-    ensembl = sum(bool(ENSEMBL.match(tidy(label))) for label in words)
+    words = [label for label in labels if numbers or label.strip("X.0123456789")]
+    ensembl = sum(bool(ENSEMBL.match(label)) for label in words)
     return ensembl if names.is_empty else max(ensembl, int(pd.notna(names.resolve(words, aliases=False)).sum()))
 
 
@@ -84,25 +84,29 @@ def name_genes(labels: GeneLabels, names: GeneNames) -> tuple[np.ndarray, list[S
         [""] * size if column is None else ["" if name in _NO_NAME else name for name in map(tidy, column)]
         for column in labels
     )
-    entrez = [number if number.lstrip("X").isdigit() and number != "0" else "" for number in map(tidy_id, entrez)]
+    entrez = [tidy_id(number.lstrip("X")) for number in entrez]
+    entrez = [number if number.isdigit() and number != "0" else "" for number in entrez]
     # Among symbols, a five-digit number is a date's serial number and not an Entrez id.
-    dated = [is_date(symbol) or bool(re.fullmatch(r"[34]\d{4}", symbol)) for symbol in symbols]
+    dated = [is_date(symbol) or (len(symbol) == 5 and symbol.isdigit()) for symbol in symbols]
     symbols = ["" if date else symbol for symbol, date in zip(symbols, dated, strict=True)]
     uses = Counter(symbols)
     full, own = [], []
     for symbol, number, stable in zip(symbols, entrez, ensembl, strict=True):
-        full.append("|".join(part for part in (symbol, stable, number) if part))
+        full.append(f"{symbol}|{stable}" if symbol and stable else symbol or stable)
         own.append(full[-1] if symbol and stable and uses[symbol] > 1 else symbol or stable or number)
     final = np.array(own, object)
     steps = []
     if not names.is_empty:
-        numbers = [number.lstrip("X") for number in entrez]
-        sure, loose = names.resolve(full, numbers, aliases=False), names.resolve(full, numbers)
+        sure, loose = names.resolve(full, entrez, aliases=False), names.resolve(full, entrez)
         # A row that reaches a gene only by an alias is another gene if the file also has that one outright.
         found = np.where(pd.Series(loose).isin(set(sure)), sure, loose)
         resolved = pd.notna(found)
         renamed = sum(tidy(new) != old for new, old in zip(found[resolved], final[resolved], strict=True))
         final[resolved] = found[resolved]
+        # A symbol that its row's id contradicts must not pass for the gene that owns it.
+        for row in np.flatnonzero(~resolved):
+            if final[row] in names.known:
+                final[row] = f"{final[row]}|{entrez[row] or ensembl[row]}"
         reason = f"{resolved.sum()} have an approved symbol ({renamed} renamed); the others keep their own names"
         steps.append(Step("gene names", "genes", size, size, reason))
     named = int((final != "").sum())

@@ -1,6 +1,7 @@
 """Sample sheets: labels, groups, survival and clinical fields, joined on the sample id."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -13,7 +14,17 @@ import pyarrow.compute as pc
 from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import infer_barcodes, primary_patients
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING, decimal_mark, few, is_missing, looks_numeric, with_points
+from oncoprior.sources.cells import (
+    MISSING,
+    decimal_mark,
+    few,
+    fold,
+    is_missing,
+    is_total,
+    key,
+    looks_numeric,
+    with_points,
+)
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
 
@@ -54,14 +65,14 @@ def read_sheet(
     ids = pd.Index([tidy_id(cell) for cell in columns[position].to_pylist()], dtype=str)
     cells: dict[str, pd.Series] = {}
     for number, (name, column) in enumerate(zip(table.header, columns, strict=True)):
-        values = _canonical(column, table.separator, f"{table.path}, column {name!r}")
+        values = _canonical(column, table.separator)
         if number == position or (not name and values.isna().all()):
             continue
         if name in cells and not values.equals(cells[name]):
             raise InputError(f"{table.path} has two different columns named {name!r}; rename or remove one.")
         cells[name or f"column {number + 1}"] = values
     sheet = pd.DataFrame(cells, pd.RangeIndex(len(ids))).set_axis(ids)
-    sheet = sheet[~ids.isin(MISSING)]
+    sheet = sheet[[sample not in MISSING and not is_total(sample) for sample in ids]]
     if len(sheet) == 0:
         raise InputError(f"{table.path} has no rows with a sample id; give a sheet with a row for each sample.")
     if sheet.index.has_duplicates:
@@ -83,14 +94,14 @@ def read_sheet(
 
 def tidy_id(sample: str) -> str:
     """Undo the .0 that a numeric id gains in a column of floats."""
-    return re.sub(r"^(\d+)[.,]0$", r"\1", sample)
+    return sample[:-2] if sample.endswith((".0", ",0")) and sample[:-2].isdigit() else sample
 
 
 def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, str]:
     """Pair ids that are equal, and then those that alone on each side differ by case or by R's make.names."""
     ordered, free = list(table_ids), set(sheet_ids)
     pairs: dict[str, str] = {}
-    spellings: list[Callable[[str], str]] = [str, lambda name: name.strip().casefold(), _unmangled]
+    spellings: list[Callable[[str], str]] = [str, fold, _unmangled]
     for spelling in spellings:
         groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, names in enumerate((set(ordered) - pairs.keys(), free)):
@@ -102,7 +113,7 @@ def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[st
 
 
 def _unmangled(name: str) -> str:
-    return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", name.strip().casefold()))
+    return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", fold(name)))
 
 
 def _id_position(
@@ -111,30 +122,36 @@ def _id_position(
     if id_column is not None and (named := table.find(id_column)) is not None:
         return named
     filled = [position for position, column in enumerate(columns) if not is_missing(column, MISSING).all()] or [0]
-    usual = [position for name in ID_COLUMNS if (position := table.find(name)) in filled]
-    # A column called "sample" may hold tumour or normal, and R and pandas put row numbers first.
-    distinct = [p for p in (*usual, *filled) if p is not None and 2 * len(columns[p].unique()) > len(columns[p])]
-    if samples is not None and (known := list(samples)) and distinct:
-        return max(distinct[:20], key=lambda p: len(match_samples(columns[p].to_pylist(), known)))
-    for position in distinct:
-        numbered = columns[position].to_pylist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
-        if table.header[position] or not numbered or looks_numeric(columns[distinct[:2][-1]]).all():
-            return position if position in (*usual, *filled[:2]) else filled[0]
-    return filled[0]
+    usual = [position for name in ID_COLUMNS for position in filled if table.keys[position] == key(name)]
+    # R and pandas put row numbers first, and a column called "sample" may hold tumour or normal.
+    numbered = not table.header[filled[0]] and columns[filled[0]][:3].to_pylist() in (list("012"), list("123"))
+    candidates = [*usual, *(filled[1::-1] if numbered else filled[:1])]
+    distinct = [position for position in candidates if 2 * len(columns[position].unique()) > len(columns[position])]
+    if samples is not None and (known := list(samples)):
+        # Beyond the usual places, only a column that holds the known ids wins.
+        others = [position for position in filled[:20] if not looks_numeric(columns[position]).all()]
+        choices = [*(distinct or candidates), *others]
+        return max(choices, key=lambda position: len(match_samples(columns[position].to_pylist(), known)))
+    if numbered and not usual and looks_numeric(columns[candidates[0]]).all():
+        return filled[0]
+    return (distinct or candidates)[0]
 
 
-def _canonical(column: pa.Array, separator: str, where: str) -> pd.Series:
+def _canonical(column: pa.Array, separator: str) -> pd.Series:
     """Text with NA for gaps, and each number in one spelling. Codes with leading zeros stay as they are."""
     encoded = column.dictionary_encode()
     levels = encoded.dictionary
     numeric, missing = looks_numeric(levels), is_missing(levels, MISSING)
-    spelled = np.array(levels.to_pylist(), object)
+    spelled = np.array([unicodedata.normalize("NFC", level) for level in levels.to_pylist()], object)
     if numeric.any():
         if (numeric | is_missing(levels)).all():
             missing = is_missing(levels) if numeric.sum() > 2 else missing
         else:
             numeric &= ~pc.match_substring_regex(levels, "[eE ]").to_numpy(zero_copy_only=False)
-        plain = with_points(levels, decimal_mark(levels.filter(numeric), separator, where)).to_pylist()
+        try:
+            plain = with_points(levels, decimal_mark(levels.filter(numeric), separator, "")).to_pylist()
+        except InputError:  # 1,234 stays text, which matters only if the column is used as numbers
+            plain = [None] * len(levels)
         for position in np.flatnonzero(numeric):
             if (number := plain[position]) and not re.fullmatch(r"0\d+|\d{16,}", number):
                 spelled[position] = f"{float(number) + 0.0:.15g}"

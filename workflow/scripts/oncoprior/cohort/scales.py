@@ -39,9 +39,10 @@ def _sample_scale(values: np.ndarray) -> str | None:
     if not values.any():
         return None
     negative, large = (values < 0).mean(), (values > _LOG_CEILING).sum()
-    low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
-    if negative > 0.1 and abs(median) < 1.5 and high - low < 3:
-        return "zscore"
+    if negative > 0.1:
+        low, median, high = np.sort(values)[len(values) * np.arange(1, 4) // 4]
+        if abs(median) < 1.5 and high - low < 3:
+            return "zscore"
     whole = not negative and (values == np.rint(values)).all()
     # A few wild cells in logged data must not make it linear.
     if large < max(2, 0.002 * len(values)) and not (large and (whole or len(values) < 5)):

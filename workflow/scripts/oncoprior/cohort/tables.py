@@ -10,23 +10,16 @@ from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import choose, infer_barcodes, primary_patients
 from oncoprior.cohort.features import encode_features
 from oncoprior.cohort.gene_axis import GeneLabels, count_genes, id_type, infer_orientation, is_summary, name_genes
+from oncoprior.cohort.matrix_cells import LABEL_KEYS, read_cells
 from oncoprior.cohort.samples import ID_COLUMNS, match_samples, read_sheet, tidy_id
 from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, to_log_scale
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import few, key
+from oncoprior.sources.cells import few, is_total, key
 from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS, OTHER_ID_COLUMNS, SYMBOL_COLUMNS
 from oncoprior.sources.gene_names import GeneNames
-from oncoprior.sources.matrix import Labels, read_numbers, word_columns
+from oncoprior.sources.matrix import Labels
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
-
-# Annotations that hold numbers, and would otherwise pass for samples.
-_ANNOTATIONS = (
-    *("length", "gene_length", "effective_length", "width", "start", "end", "start_position", "end_position"),
-    *("chr", "chrom", "chromosome", "chromosome_name", "seqnames", "strand", "locus_id", "cytoband", "gc_content"),
-    *("description", "name", "id_ref", "probe_id", "notes", "comment"),
-)
-_LABEL_KEYS = {key(name) for name in (*GENE_COLUMNS, *ID_COLUMNS, *_ANNOTATIONS)}
 
 
 @dataclass
@@ -73,7 +66,7 @@ def _read_genes(
     barcodes: str,
     hint: list[str] | None,
 ) -> Table:
-    table, labels, header, values = _read_cells(table, names)
+    table, labels, header, values, passed_over = read_cells(table, names)
     source = str(table.path)
     if orientation == "auto":
         titled = table.find(*GENE_COLUMNS) is not None
@@ -86,11 +79,9 @@ def _read_genes(
         ids = id_type(header) if ids == "auto" else ids
         genes, used, values = _only(header, ids), [sample_ids], values.T
     steps = []
-    if unused := [table.header[p] for p, column in labels.items() if not any(column is taken for taken in used)]:
+    if unused := [table.header[p] for p, column in labels.items() if all(column is not u for u in used)] + passed_over:
         unit, count = ("samples" if orientation == "genes_in_rows" else "genes"), len(header)
-        steps.append(
-            Step("annotation columns", unit, count + len(unused), count, f"not measurements: {few(unused, 8)}")
-        )
+        steps.append(Step("annotation columns", unit, count + len(unused), count, f"not used: {few(unused, 8)}"))
 
     written = [column for column in genes if column is not None]
     summary = np.any([[is_summary(label) for label in column] for column in written], axis=0)
@@ -121,45 +112,6 @@ def _read_genes(
     return Table(frame, sample_steps + steps + naming + merging, inferred)
 
 
-def _read_cells(table: TableFile, names: GeneNames) -> tuple[TableFile, Labels, list[str], np.ndarray]:
-    """The table, its label columns, the names of its numeric columns, and their values."""
-    first, *others = table.header
-    if len(others) == 1 and others[0].replace(".", "").isdigit() and count_genes([first], names):
-        # HTSeq writes one sample with no header.
-        table = table.without_header()
-        table.header[1] = table.path.name.split(".")[0]
-    if not table.preview:
-        raise InputError(f"{table.path} has a header but no rows; give a table of genes and samples.")
-    is_label = word_columns(table) | [key(name) in _LABEL_KEYS for name in table.header]
-    # The first column names the rows even if it holds numbers, unless it is a gene's values.
-    leading = next((p for p, name in enumerate(table.header) if name or any(row[p] for row in table.preview)), 0)
-    is_label[leading] |= not is_label.any() or not table.header[leading]
-    if len(table.header) == 2 and is_label.all():
-        is_label[1] = word_columns(table)[1]
-    positions, numbers = np.flatnonzero(is_label).tolist(), np.flatnonzero(~is_label).tolist()
-    if not numbers:
-        raise InputError(
-            f"{table.path} has no column of numbers (its columns are {few(table.header)}); "
-            "give a table of genes and samples, or set kind to features."
-        )
-    labels, values = read_numbers(table, positions, numbers)
-    header = [table.header[position] for position in numbers]
-    # Blank rows, notes and spare columns have neither values nor, at times, a name.
-    rows = ~np.isnan(np.fmax.reduce(values, axis=1)) if len(values) else np.zeros(0, bool)
-    if not rows.any():
-        raise InputError(f"{table.path} has no values; give a table of genes and samples.")
-    named = np.any([[bool(label) and label[0] != "#" for label in column] for column in labels.values()], axis=0)
-    rows |= named
-    columns = np.array([bool(name) or not np.isnan(values[:, p]).all() for p, name in enumerate(header)])
-    if not (rows.all() and columns.all()):
-        values, header = values[np.ix_(rows, columns)], list(np.array(header, object)[columns])
-        labels = {position: list(np.array(column, object)[rows]) for position, column in labels.items()}
-    filled = {position: column for position, column in labels.items() if any(column)}
-    if not filled:
-        raise InputError(f"{table.path} has no names for its rows; put genes or samples in the first column.")
-    return table, filled, header, values
-
-
 def _only(labels: list[str], ids: str) -> GeneLabels:
     return GeneLabels(*(labels if ids in kinds else None for kinds in (("symbol", "as_is"), ("entrez",), ("ensembl",))))
 
@@ -178,18 +130,17 @@ def _gene_labels(table: TableFile, labels: Labels, names: GeneNames, ids: str) -
     # GISTIC's "Gene ID" and a column of row numbers are not Entrez ids, so beside names only a clear title counts.
     if len(found) > 1 and table.find(*ENTREZ_COLUMNS) is None:
         found.pop("entrez", None)
-    if ids != "auto":
+    if ids == "auto":
+        ids = next(kind for kind in ("entrez", "ensembl", "symbol") if kind in found)
+    if ids not in found or ids == "symbol":
         return _only(found.get(ids, labels[first]), ids), ids
-    leading = next(kind for kind in ("entrez", "ensembl", "symbol") if kind in found)
-    return GeneLabels(found.get("symbol"), found.get("entrez"), found.get("ensembl")), leading if len(
-        found
-    ) == 1 else "auto"
+    return GeneLabels(found.get("symbol"), found["entrez"] if ids == "entrez" else None, found.get("ensembl")), ids
 
 
 def _sample_labels(table: TableFile, labels: Labels, names: GeneNames, hint: list[str] | None) -> list[str]:
     for position in list(labels)[1:]:
         title = table.header[position]
-        if key(title) not in _LABEL_KEYS and not names.is_empty and names.resolve([title])[0] == title:
+        if key(title) not in LABEL_KEYS and not names.is_empty and names.resolve([title])[0] == title:
             raise InputError(
                 f"{table.path}: {few(labels[position], 1)} in the column of gene {title!r} is not a number; "
                 "correct it, or leave the cell empty if the value is missing."
@@ -206,11 +157,15 @@ def _choose_samples(
     kept: dict[str, int] = {}
     empty = np.isnan(np.fmax.reduce(values, axis=0))
     for position in np.flatnonzero(~empty).tolist():
-        if not (sample := samples[position]):
+        if is_total(sample := samples[position]):
+            continue
+        if not sample:
             raise InputError(f"{table.path}: sample number {position + 1} has values but no id; give it one.")
         first = kept.setdefault(sample, position)
         if first != position and not np.array_equal(values[:, first], values[:, position], equal_nan=True):
             raise InputError(f"{table.path} has sample {sample!r} twice with different values; rename or remove one.")
+    if not kept:
+        raise InputError(f"{table.path} has no sample with values; give a table of genes and samples.")
     steps = [
         Step("read table", "samples", len(samples), len(kept), f"distinct samples with values in {table.path.name}")
     ]

@@ -108,9 +108,11 @@ def read_gene_list(path: PathLike, names: GeneNames) -> list[str]:
     position, entrez = table.find(*GENE_COLUMNS), table.find(*ENTREZ_COLUMNS)
     if position is None:
         position = 0
-        titled = len(table.header) > 1 and not names.is_empty and names.resolve(table.header[:1])[0] is None
+        titled = len(table.header) > 1 and table.preview and names.resolve(table.header[:1])[0] is None
         table = table if titled else table.without_header()
     columns = [column.to_pylist() for column in table.text([position] if entrez is None else [position, entrez])]
+    if not any(table.header) and len(table.preview) == 1:  # all on one line
+        columns = table.preview
     found = _node_names(columns[0], None if entrez is None else columns[1], names, as_written=False)
     if dates := [cell for cell, gene in zip(columns[0], found, strict=True) if not gene and is_date(tidy(cell))]:
         raise InputError(f"{path} has gene names that a spreadsheet turned into dates ({few(dates)}); restore them.")
@@ -159,10 +161,12 @@ def _from_pairs(files: list[networks.Pairs], names: GeneNames, directed: bool) -
         nodes[~used] = ""
     genes, positions = _positions(np.concatenate(named))
     lookups = np.split(positions, np.cumsum([len(nodes) for nodes in named])[:-1])
-    first = np.concatenate([lookup[pairs.first] for lookup, pairs in zip(lookups, files, strict=True)])
-    second = np.concatenate([lookup[pairs.second] for lookup, pairs in zip(lookups, files, strict=True)])
-    whole = (first >= 0) & (second >= 0)
-    network = Network.from_positions(genes, first[whole], second[whole], directed)
+    ends = [(lookup[pairs.first], lookup[pairs.second]) for lookup, pairs in zip(lookups, files, strict=True)]
+    first, second = ends[0] if len(ends) == 1 else np.concatenate(ends, axis=1)
+    # An edge with an unnamed end becomes a self-loop, which the network drops.
+    unnamed = (first < 0) | (second < 0)
+    first[unnamed] = second[unnamed] = 0
+    network = Network.from_positions(genes, first, second, directed)
     return network, [
         *(step for pairs in files for step in pairs.steps),
         _naming_step((node for pairs in files for node in pairs.nodes), genes, names),

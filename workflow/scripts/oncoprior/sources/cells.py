@@ -1,6 +1,7 @@
 """What a cell means: missing, a number in some spelling, or text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
@@ -38,9 +39,23 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def fold(text: str) -> str:
+    """Text without the differences that typing makes: case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_total(label: str) -> bool:
+    """Whether a row or column is a spreadsheet's sum."""
+    return label.casefold().rstrip(":") in ("total", "totals", "grand total")
+
+
 def few(names: Iterable[object], count: int = 3) -> str:
     """Some names for a one-line message."""
     return ", ".join(repr(str(name)[:40]) for name in islice(names, count)) or "none"
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim(cells, " \t\r\n\xa0\u200b\ufeff")
 
 
 def is_missing(cells: pa.Array, words: list[str] = MISSING_NUMBER) -> np.ndarray:
@@ -64,16 +79,18 @@ def decimal_mark(cells: pa.Array, separator: str, where: str) -> str:
     for mark, other in (".,", ",."):
         if _matches(marked[mark], rf"\{mark}.*[.,]").any():
             return other
-    # Only forms such as 1,234 are left. The separator tells which mark is usual, and the other is decimal
-    # too if few numbers go without it, as a count under 1,000 would.
+    # Only forms such as 1,234 are left. The separator tells which mark is usual, and the other is decimal too if
+    # nearly all of many numbers have it. Beside whole numbers in the hundreds, either may well group thousands.
     usual, unusual = ",." if separator == ";" else ".,"
-    if not len(marked[unusual]):
-        return usual if len(marked[usual]) else "."
-    if not len(marked[usual]) and not _matches(cells, r"^[+-]?[1-9]\d\d$").any():
-        return unusual
+    mark = unusual if len(marked[unusual]) else usual
+    if not len(marked[mark]):
+        return "."
+    expected = mark == usual or (not len(marked[usual]) and len(marked[mark]) >= max(20, 0.9 * len(cells)))
+    if not separator or (expected and not _matches(cells, r"^[1-9]\d\d$").any()):
+        return mark
     raise InputError(
-        f"{where}: {marked[unusual][0].as_py()!r} could be a decimal or have a thousands separator; "
-        "save the numbers with decimal points and no grouping."
+        f"{where}: {marked[mark][0].as_py()!r} could be a decimal or have a thousands separator; "
+        "save the numbers without grouping, and with more or fewer than three decimals."
     )
 
 

@@ -25,7 +25,7 @@ _DATE = re.compile(
 
 def tidy(name: object) -> str:
     """A name in capitals, without padding or an Ensembl version. A missing name is empty."""
-    text = "" if name is None or name is pd.NA or name != name else str(name).strip().upper()
+    text = name.strip().upper() if isinstance(name, str) else "" if pd.isna(name) else str(name)
     return ENSEMBL.sub(r"\1", text) if "ENS" in text else text
 
 
@@ -95,20 +95,14 @@ class GeneNames:
         if self.is_empty:
             return np.array([name or None for name in tidied], object)
         numbers = [""] * len(tidied) if entrez is None else [tidy(number) for number in entrez]
-        uses = Counter(part for name in set(tidied) for part in name.split("|"))
+        uses = Counter("|".join(set(tidied)).split("|"))
         found = [self._one(name, number, uses, aliases) for name, number in zip(tidied, numbers, strict=True)]
         return np.array(found, object)
 
-    def harmonise(self, names: Iterable[Any], entrez: Iterable[Any] | None = None) -> np.ndarray:
-        """As `resolve`, but a gene that the table lacks keeps its own tidied name."""
-        names = list(names)
-        found = self.resolve(names, entrez)
-        return np.array([symbol or tidy(name) for symbol, name in zip(found, names, strict=True)], object)
-
     def _one(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
+        if symbol := self.known.get(entrez or name):
+            return symbol
         parts = name.split("|")
-        if not entrez and name in self.known:
-            return self.known[name]
         numbers = [match[1] for part in (entrez, *parts) if (match := _ENTREZ.fullmatch(part)) and part[0] != "X"]
         ensembl = [part for part in parts if ENSEMBL.fullmatch(part)]
         for identifier in numbers + ensembl:
@@ -131,7 +125,7 @@ class GeneNames:
         others = {name for name, symbol in self.known.items() if symbol not in kept and name.isdigit()}
         return type(self)(
             {name: symbol for name, symbol in self.known.items() if symbol in kept},
-            {name: symbol for name, symbol in self.aliases.items() if symbol in kept},
+            {name: symbol for name, symbol in self.aliases.items() if symbol in kept and name not in kept},
             {symbol: location for symbol, location in self.locations.items() if symbol in kept},
             self.other_entrez | others,
         )

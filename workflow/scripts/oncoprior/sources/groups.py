@@ -1,12 +1,13 @@
 """Files that put genes in groups: GMT, complexes, Reactome, Monarch and membership tables."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING, few, key
+from oncoprior.sources.cells import MISSING, few, fold, key
 from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS, OTHER_ID_COLUMNS, SYMBOL_COLUMNS
 from oncoprior.sources.layout import is_comment, split_lines
 from oncoprior.sources.table_file import TableFile
@@ -27,7 +28,7 @@ class Memberships(NamedTuple):
 
 def group_format(path: PathLike) -> str | None:
     """gmt or memberships, where the file's name or top shows it."""
-    if ".gmt" in str(path).rsplit("/", 1)[-1].lower():
+    if ".gmt" in Path(path).name.lower():
         return "gmt"
     if magic(path).startswith(b"PAR1"):
         return "memberships" if TableFile.open(path).find(*GENE_COLUMNS, *_MEMBER_LISTS) is not None else None
@@ -72,6 +73,7 @@ def read_memberships(path: PathLike) -> Memberships:
     positions = {"group": group, "gene": gene, "entrez": entrez, "title": table.find("name")}
     rows = _frame(table, {name: position for name, position in positions.items() if position is not None})
     rows = rows[~rows["group"].isin(MISSING)]
+    rows["group"] = rows["group"].groupby(rows["group"].map(fold)).transform("first")
     if "title" in rows and positions["title"] != group and key(table.header[gene]) in map(key, _MEMBER_LISTS):
         rows["group"] = rows["title"] + " (" + rows["group"] + ")"
     if entrez is None:

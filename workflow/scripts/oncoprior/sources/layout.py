@@ -45,12 +45,15 @@ def find_layout(lines: list[str], quoted: bool = True) -> Layout | None:
         return None
     first = next((number for number in full if not _is_title(rows[number])), full[0])
     below = [rows[number] for number in full if number >= first]
+    # A banner over groups of columns leaves gaps that the real header below it fills.
+    if len(below) > 2 and 2 * below[0][1:].count("") >= width - 1 > 0 and all(below[1][1:]) and _is_header(below[1:]):
+        first, below = full[full.index(first) + 1], below[1:]
     above = [number for number in filled if number < first]
     if above:
         last = rows[above[-1]]
         marked = [number for number in above if len(rows[number]) == width and not _is_title(rows[number])]
         # STRING and BioGRID start their header with "#". cBioPortal has four such lines above its header.
-        if marked == above[-1:] and re.match(r"#\w", last[0]) and not _is_header(below):
+        if marked == above[-1:] and re.match(r"#\w", last[0]):
             first, below = above[-1], [[last[0][1:], *last[1:]], *below]
         # R leaves out the header cell above its row names, and some programs end every data row with a separator.
         elif above[-1] in content and len(last) == width - 1 and all(last) and not _is_header(below):
@@ -58,6 +61,12 @@ def find_layout(lines: list[str], quoted: bool = True) -> Layout | None:
             first, below = above[-1], [padded, *below]
         elif above[-1] in content and len(last) == width + 1 and not last[-1] and all(last[1:-1]):
             first, below = above[-1], [last[:-1], *below]
+        # Most rows are short of the header. Reading names the first of them, where skipping would lose the header.
+        elif (
+            wider := [number for number in above if number in content and len(rows[number]) > width]
+        ) and not _is_header(below):
+            first = wider[0]
+            below = [rows[first], *(row + [""] * (len(rows[first]) - width) for row in below)]
     return Layout(separator, ends[first - 1] if first else 0, ends[first], below)
 
 

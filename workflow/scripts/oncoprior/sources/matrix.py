@@ -1,18 +1,19 @@
 """The numbers of a large table, read block by block into one float32 array."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, is_missing, looks_numeric, with_points
-from oncoprior.sources.table_file import TableFile
+from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, is_missing, looks_numeric, trimmed, with_points
+from oncoprior.sources.table_file import Block, TableFile
 
-MAX_CELLS = 1_000_000_000
+MAX_CELLS = 750_000_000
+
+_SCAN_BYTES = 3 << 20
+_SCAN_COLUMNS = 50
 
 Labels = dict[int, list[str]]
+Parsed = tuple[list[list[str]], np.ndarray]
 
 
 def word_columns(table: TableFile) -> np.ndarray:
@@ -24,62 +25,78 @@ def word_columns(table: TableFile) -> np.ndarray:
 
 
 def read_numbers(table: TableFile, labels: list[int], numbers: list[int]) -> tuple[Labels, np.ndarray]:
-    """The `labels` columns as text, and the `numbers` columns as an array with a row for each of the file's."""
-    mark = decimal_mark(_preview_cells(table, numbers), table.separator, str(table.path))
-    try:
-        return _gather(table, labels, numbers, _plain_blocks(table, labels, numbers, mark))
-    except InputError as error:
-        if not isinstance(error.__cause__, pa.ArrowInvalid):
-            raise
-    return _gather(table, labels, numbers, _spelled_blocks(table, labels, numbers))
+    """The `labels` columns as text, and all others, `numbers`, as an array with a row for each of the file's."""
+    if table.estimate_rows() * len(numbers) > 1.5 * MAX_CELLS:
+        raise _too_large(table)
+    top = _preview_cells(table, numbers)
+    mark = decimal_mark(top, table.separator, str(table.path))
+    text: Labels = {position: [] for position in labels}
+    values = np.empty((0, len(numbers)), np.float32)
+
+    def parse(block: Block) -> Parsed:
+        return _plain(table, block, labels, numbers, mark) or _spelled(table, block, labels, numbers, top)
+
+    for names, rows in table.map_blocks(parse):
+        if values.size + rows.size > MAX_CELLS:
+            raise _too_large(table)
+        if np.isinf(rows).any():
+            row, column = np.argwhere(np.isinf(rows))[0]
+            raise _not_a_number(table, str(rows[row, column]), names[0][row], numbers[column])
+        for position, cells in zip(labels, names, strict=True):
+            text[position] += map(str.strip, cells)
+        # Growing in place remaps pages, so the matrix is never held twice.
+        filled = len(values)
+        values.resize((filled + len(rows), len(numbers)), refcheck=False)
+        values[filled:] = rows
+    return text, values
+
+
+def _too_large(table: TableFile) -> InputError:
+    return InputError(f"{table.path} has over {MAX_CELLS:,} values, the limit; select fewer genes or samples.")
 
 
 def _preview_cells(table: TableFile, positions: range | list[int]) -> pa.Array:
     return pa.array([row[position] for row in table.preview for position in positions], pa.string())
 
 
-def _plain_blocks(
-    table: TableFile, labels: list[int], numbers: list[int], mark: str
-) -> Iterator[tuple[pa.RecordBatch, np.ndarray]]:
+def _plain(table: TableFile, block: Block, labels: list[int], numbers: list[int], mark: str) -> Parsed | None:
+    """A block whose numbers are all plainly spelled, or None."""
+    # Loading compiled code pays only for a large table.
+    if (
+        isinstance(block, bytes)
+        and len(block) > _SCAN_BYTES
+        and len(numbers) > _SCAN_COLUMNS
+        and mark != table.separator
+    ):
+        from oncoprior.sources.scan import scan_block
+
+        if parsed := scan_block(block, table.separator, mark, len(table.header), labels, numbers):
+            return parsed
     types = dict.fromkeys(labels, pa.string()) | dict.fromkeys(numbers, pa.float32())
-    for batch in table.batches(types, MISSING_NUMBER, mark):
-        if len(batch):
-            yield batch, batch.select(range(len(labels), len(types))).to_tensor(null_to_nan=True).to_numpy()
+    try:
+        columns = table.parse(block, types, MISSING_NUMBER, mark).columns
+    except pa.ArrowInvalid:
+        return None
+    cells = _stacked(columns[len(labels) :], pa.float32()).to_numpy(zero_copy_only=False)
+    return [column.to_pylist() for column in columns[: len(labels)]], cells.reshape(len(numbers), -1).T
 
 
-def _spelled_blocks(
-    table: TableFile, labels: list[int], numbers: list[int]
-) -> Iterator[tuple[pa.RecordBatch, np.ndarray]]:
+def _spelled(table: TableFile, block: Block, labels: list[int], numbers: list[int], top: pa.Array) -> Parsed:
     """The slow way, for numbers with grouping or padding, and to name a cell that is no number."""
-    top = _preview_cells(table, numbers)
-    for batch in table.batches(dict.fromkeys(labels + numbers, pa.string())):
-        cells = pc.utf8_trim_whitespace(pa.concat_arrays(batch.columns[len(labels) :]).fill_null(""))
-        plain = with_points(cells, decimal_mark(pa.concat_arrays([top, cells]), table.separator, str(table.path)))
-        values = plain.cast(pa.float32()).to_numpy(zero_copy_only=False)
-        for stray in np.flatnonzero(np.isnan(values) & ~is_missing(cells))[:1]:
-            column, row = divmod(int(stray), len(batch))
-            raise _not_a_number(table, cells[stray].as_py(), batch[0][row].as_py(), numbers[column])
-        yield batch, values.reshape(len(numbers), -1).T
+    columns = table.parse(block, dict.fromkeys(labels + numbers, pa.string())).columns
+    names = [column.to_pylist() for column in columns[: len(labels)]]
+    cells = trimmed(_stacked(columns[len(labels) :], pa.string()))
+    plain = with_points(cells, decimal_mark(pa.concat_arrays([top, cells]), table.separator, str(table.path)))
+    values = plain.cast(pa.float32()).to_numpy(zero_copy_only=False)
+    strays = np.flatnonzero(np.isnan(values) & ~is_missing(cells))
+    if len(strays):
+        column, row = divmod(int(strays[0]), len(names[0]))
+        raise _not_a_number(table, cells[strays[0]].as_py(), names[0][row], numbers[column])
+    return names, values.reshape(len(numbers), -1).T
 
 
-def _gather(
-    table: TableFile, labels: list[int], numbers: list[int], blocks: Iterator[tuple[pa.RecordBatch, np.ndarray]]
-) -> tuple[Labels, np.ndarray]:
-    text: Labels = {position: [] for position in labels}
-    values = np.empty((0, len(numbers)), np.float32)
-    for batch, block in blocks:
-        if values.size + block.size > MAX_CELLS:
-            raise InputError(f"{table.path} has over {MAX_CELLS:,} values, the limit; select fewer genes or samples.")
-        if np.isinf(block).any():
-            row, column = np.argwhere(np.isinf(block))[0]
-            raise _not_a_number(table, str(block[row, column]), batch[0][row].as_py(), numbers[column])
-        for position in labels:
-            text[position] += [(cell or "").strip() for cell in batch[str(position)].to_pylist()]
-        # Growing in place remaps pages, so the matrix is never held twice.
-        filled = len(values)
-        values.resize((filled + len(block), len(numbers)), refcheck=False)
-        values[filled:] = block
-    return text, values
+def _stacked(columns: list[pa.ChunkedArray], kind: pa.DataType) -> pa.Array:
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], kind).combine_chunks()
 
 
 def _not_a_number(table: TableFile, cell: str, row: str, position: int) -> InputError:

@@ -18,7 +18,7 @@ HUMAN = "9606"
 
 _CODED = pa.dictionary(pa.int32(), pa.string())
 _END_TITLE = re.compile(
-    r"(source|target|from|to|src|dst|head|tail|parent|child|regulator|tf|a|b|u|v)"
+    r"(source|target|from|to|src|dst|head|tail|parent|child|regulator|bait|prey|tf|a|b|u|v)"
     r"|(source|target|from|to)?(gene|protein|node|feature|interactor|symbol|name|id|preferredname|var|column)"
     r"(symbol|name|id)?[ab12]?"
 )
@@ -61,12 +61,13 @@ def read_biogrid(path: PathLike) -> Pairs:
             for title in ("Entrez Gene", "Official Symbol", "Organism ID")
             for side in "AB"
         ]
-    entrez_a, entrez_b, symbol_a, symbol_b, *organisms = table.text(positions)
+    types = dict.fromkeys(positions, pa.string())
+    entrez_a, entrez_b, symbol_a, symbol_b, *organisms = table.read(types).columns
     human = pc.and_(*(pc.equal(organism, HUMAN) for organism in organisms))
     sides = [pc.binary_join_element_wise(*side, "\t") for side in ((entrez_a, symbol_a), (entrez_b, symbol_b))]
-    coded = pa.concat_arrays([side.filter(human) for side in sides]).dictionary_encode()
-    first, second = np.split(coded.indices.to_numpy(), 2)
-    nodes = [node.split("\t", 1) for node in coded.dictionary.to_pylist()]
+    joined, codes = _decode(*(side.dictionary_encode() for side in sides))
+    first, second = (side[human.to_numpy()] for side in np.split(codes, 2))
+    nodes = [node.rpartition("\t")[::2] for node in joined]
     step = Step("human pairs", "edges", len(human), len(first), "both partners are human")
     return Pairs([symbol for _, symbol in nodes], first, second, [step], [entrez for entrez, _ in nodes])
 
@@ -101,13 +102,13 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
 def _read_pairs(table: TableFile, ends: tuple[int, int], score: int | None, min_score: float | None) -> Pairs:
     """Millions of rows name a few thousand nodes and scores, so all are read as codes."""
     positions = [*ends] if min_score is None or score is None else [*ends, score]
-    batches = list(table.batches(dict.fromkeys(positions, _CODED)))
-    nodes, codes = _decode([batch[side] for side in (0, 1) for batch in batches])
+    columns = table.read(dict.fromkeys(positions, _CODED)).columns
+    nodes, codes = _decode(columns[0], columns[1])
     first, second = np.split(codes, 2)
     nodes = ["" if node.startswith("#") else node for node in nodes]
     if min_score is None:
         return Pairs(nodes, first, second, [])
-    spelled, codes = _decode([batch[2] for batch in batches])
+    spelled, codes = _decode(columns[2])
     cells = pa.array(spelled, pa.string())
     plain = with_points(cells, decimal_mark(cells, table.separator, str(table.path)))
     scores = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
@@ -117,15 +118,12 @@ def _read_pairs(table: TableFile, ends: tuple[int, int], score: int | None, min_
         raise InputError(f"{table.path} has {few(words)} among its scores; correct or remove those rows.")
     kept = (scores >= min_score)[codes]
     if len(kept) and not kept.any():
-        raise InputError(
-            f"{table.path} has no score of {min_score:g} or more (the top is {pd.Series(scores).max():g}); lower min_score."
-        )
+        top = pd.Series(scores).max()
+        raise InputError(f"{table.path} has no score of {min_score:g} or more (the top is {top:g}); lower min_score.")
     step = Step("score", "edges", len(kept), int(kept.sum()), f"rows with a score of {min_score:g} or more")
     return Pairs(nodes, first[kept], second[kept], [step])
 
 
-def _decode(chunks: list[pa.Array]) -> tuple[list[str], np.ndarray]:
-    if not chunks:
-        return [], np.zeros(0, np.int32)
-    coded = pa.chunked_array([chunk.fill_null("") if chunk.null_count else chunk for chunk in chunks]).combine_chunks()
+def _decode(*columns: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
+    coded = pa.chunked_array([chunk for column in columns for chunk in column.chunks], _CODED).combine_chunks()
     return [name.strip() for name in coded.dictionary.to_pylist()], coded.indices.to_numpy()

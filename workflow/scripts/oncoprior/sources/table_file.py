@@ -1,18 +1,23 @@
 """The one place where a file, however it was saved, becomes a table."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 import pyarrow.parquet as pq
 
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import few, key
+from oncoprior.sources.cells import few, key, trimmed
 from oncoprior.sources.layout import Rows, find_layout, is_comment
 from oncoprior.sources.text import magic, open_utf8, reading
 from oncoprior.storage import PathLike
@@ -21,7 +26,14 @@ MAX_COLUMNS = 250_000
 MAX_LINE_BYTES = 16 << 20
 
 _PREVIEW_LINES = 200
-_PREVIEW_BYTES = 1 << 20
+_PREVIEW_BYTES = 1 << 18
+_BLOCK_BYTES = 4 << 20
+_MOST_LINES_IN_CELL = 1000
+_MOST_THREADS = 4
+
+T = TypeVar("T")
+Block = bytes | pa.RecordBatch
+Types = dict[int, pa.DataType]
 
 
 @dataclass(frozen=True)
@@ -64,8 +76,11 @@ class TableFile:
 
     def find(self, *names: str) -> int | None:
         """The position of the first of `names` that is a column, whatever its case and punctuation."""
-        keys = [key(name) for name in self.header]
-        return next((keys.index(key(name)) for name in names if key(name) in keys), None)
+        return next((self.keys.index(key(name)) for name in names if key(name) in self.keys), None)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [key(name) for name in self.header]
 
     def require(self, *names: str) -> int:
         position = self.find(*names)
@@ -75,71 +90,113 @@ class TableFile:
             )
         return position
 
+    def estimate_rows(self) -> float:
+        """From the size of the file and of its first rows. Too low for a compressed file."""
+        if not self.separator:
+            return float(pq.read_metadata(self.path).num_rows)
+        longest = max((sum(map(len, row)) + len(row) for row in self.preview), default=1)
+        return self.path.stat().st_size / longest
+
     def text(self, positions: Iterable[int] | None = None) -> list[pa.Array]:
-        """Columns as trimmed text, without the rows that are empty in all of them."""
+        """Columns as trimmed text, without comments and the rows that are empty in all of them."""
         wanted = list(range(len(self.header)) if positions is None else positions)
-        batches = list(self.batches(dict.fromkeys(wanted, pa.string())))
-        columns = [
-            pc.utf8_trim_whitespace(
-                pa.chunked_array([batch[str(position)] for batch in batches], pa.string()).fill_null("")
-            ).combine_chunks()
-            for position in wanted
-        ]
-        filled = sum(pc.binary_length(column).to_numpy() > 0 for column in columns)
+        table = self.read(dict.fromkeys(wanted, pa.string()))
+        columns = [trimmed(table[str(position)].combine_chunks()) for position in wanted]
+        filled = np.sum([pc.binary_length(column).to_numpy() > 0 for column in columns], axis=0)
         kept = filled > 0
         if wanted[0] == 0:
             kept &= ~((filled == 1) & pc.starts_with(columns[0], "#").to_numpy(zero_copy_only=False))
         return columns if kept.all() else [column.filter(kept) for column in columns]
 
-    def batches(
-        self, types: dict[int, pa.DataType], missing: Sequence[str] = (), decimal: str = "."
-    ) -> Iterator[pa.RecordBatch]:
-        """Stream the columns in `types`, each named by its position."""
-        schema = pa.schema({str(position): kind for position, kind in types.items()})
-        if not self.preview:
-            return
+    def read(self, types: Types) -> pa.Table:
+        """The columns in `types`, each named by its position."""
+        parts = list(self.map_blocks(lambda block: self.parse(block, types)))
+        return pa.concat_tables(parts) if parts else _schema(types).empty_table()
+
+    def map_blocks(self, parse: Callable[[Block], T]) -> Iterator[T]:
+        """Parse blocks in order while the next are read and unpacked, on as many threads as the job may use."""
+        threads = min(pa.cpu_count(), _MOST_THREADS)
+        with reading(self.path), ThreadPoolExecutor(threads) as pool:
+            pending: deque[Future[T]] = deque()
+            for block in self._blocks():
+                pending.append(pool.submit(parse, block))
+                if len(pending) == threads:
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
+
+    def _blocks(self) -> Iterator[Block]:
+        """The rows below the header in pieces: whole lines that end with a line feed, or Parquet's columns."""
         if not self.separator:
-            with reading(self.path), pq.ParquetFile(self.path) as file:
+            with pq.ParquetFile(self.path) as file:
                 order = _parquet_order(file.schema_arrow)
-                for batch in file.iter_batches(batch_size=max(1024, 20_000_000 // len(order))):
-                    columns = [batch.column(order[position]).cast(kind, safe=False) for position, kind in types.items()]
-                    yield pa.RecordBatch.from_arrays(columns, schema=schema)
+                for batch in file.iter_batches(batch_size=max(1024, 20_000_000 // len(order)), use_threads=False):
+                    yield batch.select(order)
             return
+        with open_utf8(self.path) as stream:
+            for _ in range(self.body):
+                _skip_line(stream)
+            while piece := stream.read(_BLOCK_BYTES):
+                pieces = [piece, stream.readline()]
+                # A quoted cell may hold line ends.
+                quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece) if self.quoted else 0
+                while quotes % 2 and len(pieces) < _MOST_LINES_IN_CELL and (line := stream.readline()):
+                    pieces.append(line)
+                    quotes += line.count(b'"')
+                yield b"".join(pieces if (pieces[-1] or piece).endswith(b"\n") else [*pieces, b"\n"])
+
+    def parse(self, block: Block, types: Types, missing: Sequence[str] = (), decimal: str = ".") -> pa.Table:
+        """The columns in `types` of one block. Raises ArrowInvalid for a cell that does not fit its type."""
+        schema = _schema(types)
+        if not isinstance(block, bytes):
+            return pa.table([_cast(block.column(position), kind) for position, kind in types.items()], schema=schema)
         ragged: list[arrow_csv.InvalidRow] = []
 
         def skip_notes(row: arrow_csv.InvalidRow) -> str:
-            if is_comment(row.text) or not row.text.strip(f" \t\x1a{self.separator}"):
-                return "skip"
-            ragged.append(row)
-            return "error"
+            if not is_comment(row.text) and row.text.strip(f" \t\x1a{self.separator}"):
+                ragged.append(row)
+            return "skip"
 
-        line_bytes = sum(map(len, self.preview[0])) + len(self.header)
-        read = arrow_csv.ReadOptions(
-            column_names=[str(position) for position in range(len(self.header))],
-            skip_rows=self.body,
-            block_size=min(max(1 << 20, 256 * line_bytes), 2 * MAX_LINE_BYTES),
-            use_threads=False,
+        table = arrow_csv.read_csv(
+            pa.py_buffer(block),
+            arrow_csv.ReadOptions(
+                column_names=list(map(str, range(len(self.header)))), block_size=len(block) + 1, use_threads=False
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=self.separator,
+                quote_char='"' if self.quoted and b'"' in block else False,
+                invalid_row_handler=skip_notes,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=schema, include_columns=schema.names, null_values=list(missing), decimal_point=decimal
+            ),
         )
-        parse = arrow_csv.ParseOptions(
-            delimiter=self.separator,
-            quote_char='"' if self.quoted else False,
-            newlines_in_values=self.quoted,
-            invalid_row_handler=skip_notes,
-        )
-        convert = arrow_csv.ConvertOptions(
-            column_types=schema, include_columns=schema.names, null_values=list(missing), decimal_point=decimal
-        )
-        with open_utf8(self.path) as stream:
-            try:
-                yield from arrow_csv.open_csv(stream, read, parse, convert)
-            except pa.ArrowInvalid as error:
-                if not ragged:
-                    raise
-                row = ragged[0]
-                raise InputError(
-                    f"{self.path}: the row that starts {row.text[:30]!r} has {row.actual_columns} cells where the "
-                    f"others have {row.expected_columns}; mend or remove it, or fetch the file again if it is cut short."
-                ) from error
+        if ragged:
+            row = ragged[0]
+            raise InputError(
+                f"{self.path}: the row that starts {row.text[:30]!r} has {row.actual_columns} cells where the others "
+                f"have {row.expected_columns}; mend or remove it, or fetch the file again if it is cut short."
+            )
+        return table
+
+
+def _schema(types: Types) -> pa.Schema:
+    return pa.schema({str(position): kind for position, kind in types.items()})
+
+
+def _cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    if pa.types.is_floating(kind):
+        return column.cast(kind, safe=False)
+    return column.cast(pa.string()).fill_null("").cast(kind)
+
+
+def _skip_line(stream: io.BufferedReader) -> None:
+    """Pass one line, whichever way it ends."""
+    while ahead := stream.peek(1):
+        end = re.search(rb"[\r\n]", ahead)
+        passed = stream.read(end.end() if end else len(ahead))
+        if end:
+            stream.read(passed.endswith(b"\r") and stream.peek(1).startswith(b"\n"))
+            return
 
 
 def _first_lines(path: PathLike) -> list[str]:
@@ -147,7 +204,9 @@ def _first_lines(path: PathLike) -> list[str]:
     rows = size = 0
     with open_utf8(path) as stream:
         text = io.TextIOWrapper(stream, "utf-8")
-        while rows < _PREVIEW_LINES and (size < _PREVIEW_BYTES or rows < 8) and (line := text.readline(MAX_LINE_BYTES)):
+        while (
+            rows < _PREVIEW_LINES and (size < _PREVIEW_BYTES or rows < 12) and (line := text.readline(MAX_LINE_BYTES))
+        ):
             if len(line) == MAX_LINE_BYTES:
                 raise InputError(
                     f"{path} has a line of over {MAX_LINE_BYTES >> 20} MB; give a table with fewer columns."

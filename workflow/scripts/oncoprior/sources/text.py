@@ -18,7 +18,7 @@ from oncoprior.errors import InputError
 from oncoprior.storage import PathLike
 
 _SAMPLE_BYTES = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _NOT_DATA = {
     "version https://git-lfs": "a Git LFS pointer",
     "<!doctype html": "a web page",
@@ -46,12 +46,14 @@ def magic(path: PathLike) -> bytes:
 
 
 @contextmanager
-def open_utf8(path: PathLike) -> Iterator[IO[bytes]]:
+def open_utf8(path: PathLike) -> Iterator[io.BufferedReader]:
     with reading(path), ExitStack() as stack:
         stream = io.BufferedReader(stack.enter_context(_unpack(Path(path), stack)), _SAMPLE_BYTES)  # type: ignore[type-var]
         sample = stream.peek(_SAMPLE_BYTES)
-        whole_lines = sample if len(sample) < _SAMPLE_BYTES or b"\0" in sample else sample.rpartition(b"\n")[0]
-        text = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        # A full sample may end inside a character.
+        whole = sample if len(sample) < _SAMPLE_BYTES or b"\0" in sample else sample.rstrip(bytes(range(128, 256)))
+        readings = charset_normalizer.from_bytes(whole, cp_isolation=_ENCODINGS, threshold=1.0)
+        text = min(readings, key=lambda text: _ENCODINGS.index(text.encoding), default=None)
         if text is None or "\0" in str(text):
             raise InputError(f"{path} is not a text file, workbook or Parquet table; save it as CSV or TSV.")
         opening = str(text).lstrip()[:30].lower()

@@ -1,0 +1,181 @@
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import zipfile
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oncoprior.errors import InputError
+from oncoprior.sources import matrix, table_file
+from oncoprior.sources.matrix import read_numbers
+from oncoprior.sources.scan import scan_block
+from oncoprior.sources.table_file import TableFile
+
+CLEAN = "gene,P1,Zürich,P3\nTP53,1.5,-2.25,3\nESR1,,0.125,1200.5\nMYC,7,8,9\n"
+VALUES = np.array([[1.5, -2.25, 3], [np.nan, 0.125, 1200.5], [7, 8, 9]], np.float32)
+
+
+def zipped(**members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def workbook(text):
+    def cell(value):
+        if value.lstrip("-").replace(".", "").isdigit():
+            return f"<c><v>{value}</v></c>"
+        return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+
+    rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in text.splitlines())
+    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="r1" Type="{}/{}" Target="{}"/></Relationships>'
+    parts = {
+        "[Content_Types].xml": "<Types/>",
+        "_rels/.rels": link.format(relations, "officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="a" r:id="r1"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": link.format(relations, "worksheet", "worksheets/sheet1.xml"),
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    return zipped(**parts)
+
+
+SAVED = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",,", ",NA,").replace(",", " "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "grouped thousands": CLEAN.replace("1200.5", '"1,200.5"'),
+    "padded": CLEAN.replace(",", " , "),
+    "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr under a title": ("Results\n" + CLEAN).replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "titles": "Results, final,,\nExported today\n,,,\n\n" + CLEAN,
+    "banner": ",Values,,\n" + CLEAN,
+    "comments": "# one\n#two\n" + CLEAN.replace("MYC", "# three\n\nMYC") + "# four\n",
+    "marked header": "#" + CLEAN,
+    "r header": CLEAN.removeprefix("gene,"),
+    "excel hint": "sep=,\n" + CLEAN,
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "gz": gzip.compress(CLEAN.encode()),
+    "bz2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zip": zipped(table=CLEAN),
+    "xlsx": workbook("Title\n" + CLEAN),
+    "parquet": pd.read_csv(io.StringIO(CLEAN), index_col=0).to_parquet(),
+}
+
+
+def saved(folder, content):
+    path = folder / "table"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def numbers(path):
+    table = TableFile.open(path)
+    labels, values = read_numbers(table, [0], list(range(1, len(table.header))))
+    return table.header[1:], labels[0], values
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_every_way_of_saving_reads_alike(tmp_path, form):
+    header, genes, values = numbers(saved(tmp_path, SAVED[form]))
+    assert (header, genes) == (["P1", "Zürich", "P3"], ["TP53", "ESR1", "MYC"])
+    np.testing.assert_array_equal(values, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "holds no table"),
+        (CLEAN.replace("0.125", "high"), "'high' in row 'ESR1', column 'Zürich'"),
+        (CLEAN.replace("0.125", "inf"), "not a finite number"),
+        (CLEAN + "EGFR,1\n", "'EGFR,1' has 2 cells"),
+        ("gene,a,b,c,d\nTP53,1,2\nMYC,3,4\nESR1,5,6\n", "'TP53,1,2' has 3 cells"),
+        ("gene\ta\tb\nTP53\t1,234\t532\n", "'1,234' could be a decimal"),
+        ("gene\ta\tb\nTP53\t1.234\t532\n", "'1.234' could be a decimal"),
+        (SAVED["gz"][:-20], "cannot be read"),
+        (SAVED["xz"][:-20], "cannot be read"),
+        (SAVED["parquet"][:-20], "cannot be read"),
+        (zipped(a=CLEAN, b=CLEAN), "holds 2 files"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS pointer"),
+        ("<!DOCTYPE html>\n<p>Not found</p>", "web page"),
+        (bytes(range(256)), "not a text file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_bad_files_are_refused_in_one_line(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause) as error:
+        numbers(saved(tmp_path, content))
+    assert "\n" not in str(error.value)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"no file .*absent\.csv"):
+        TableFile.open(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("form", ["clean", "gz", "parquet"])
+def test_too_many_values_are_refused(tmp_path, monkeypatch, form):
+    monkeypatch.setattr(matrix, "MAX_CELLS", 8)
+    with pytest.raises(InputError, match="over 8 values"):
+        numbers(saved(tmp_path, SAVED[form]))
+
+
+def test_quoted_line_ends_survive_block_boundaries(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_file, "_BLOCK_BYTES", 7)
+    rows = [[f"P{n}", f'line\n"{n}"\nend, really'] for n in range(30)]
+    text = io.StringIO()
+    csv.writer(text).writerows([["sample", "note"], *rows])
+    columns = TableFile.open(saved(tmp_path, text.getvalue())).text()
+    assert [list(row) for row in zip(*(column.to_pylist() for column in columns), strict=True)] == rows
+
+
+def test_blocks_of_every_kind_join_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_file, "_BLOCK_BYTES", 2000)
+    monkeypatch.setattr(matrix, "_SCAN_BYTES", 0)
+    expected = np.random.default_rng(0).normal(size=(300, 60)).round(4)
+    expected[[5, 150], 3], expected[250, 0] = np.nan, 1234.5
+    text = pd.DataFrame(expected, [f"g{n}" for n in range(300)]).to_csv(na_rep="NA")
+    text = text.replace("g100,", "# note\ng100,").replace("1234.5", '"1,234.5"')
+    _, genes, values = numbers(saved(tmp_path, text))
+    assert genes == [f"g{n}" for n in range(300)]
+    np.testing.assert_array_equal(values, expected.astype(np.float32))
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(st.floats(-(2.0**60), 2.0**60).filter(lambda x: x == 0 or abs(x) > 1e-30), min_size=1, max_size=6),
+    st.sampled_from(["{!r}", "{:.3f}", "{:.25f}", "{:E}", "{:.0f}"]),
+    st.sampled_from(".,"),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_scanner_agrees_with_python(values, form, mark, end):
+    cells = [*map(form.format, values), "NaN"]
+    line = ";".join(['"a;b"', *cells, "NA", ""]).replace(".", mark) + end
+    width = len(cells) + 3
+    labels, rows = scan_block(2 * line.encode(), ";", mark, width, [0], list(range(1, width)))
+    assert labels == [["a;b", "a;b"]]
+    np.testing.assert_allclose(rows, [[*map(float, cells), np.nan, np.nan]] * 2, rtol=1e-7)
+
+
+@settings(derandomize=True, deadline=None, max_examples=1500)
+@given(st.text('019.-+eENAna", \r\n', max_size=6))
+def test_the_scanner_declines_what_it_cannot_read(cell):
+    parsed = scan_block(f"g,{cell},1\n".encode(), ",", ".", 3, [0], [1, 2])
+    if parsed is not None and len(parsed[1]) == 1:
+        with np.errstate(over="ignore"):
+            np.testing.assert_array_equal(parsed[1][0], np.float32([np.nan if cell in ("", "NA") else float(cell), 1]))
