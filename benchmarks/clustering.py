@@ -29,9 +29,10 @@ def run(data: Path) -> Iterator[Result]:
 
     with tempfile.TemporaryDirectory() as folder:
         yeast = Path(folder) / "yeast.tsv"
-        yeast.write_bytes(gzip.decompress((reference / "yeast.edges.tsv.gz").read_bytes()))
+        arcs = pd.read_csv(reference / "yeast.edges.tsv.gz", sep="\t", header=None)
+        arcs[arcs[0] < arcs[1]].to_csv(yeast, sep="\t", header=False, index=False)
         for method in METHODS:
-            # protclus can only start from a file, so both sides read the same one on the clock.
+            # protclus can only start from a file, so both sides read the same one, a line an edge, on the clock.
             work = partial(_cluster_file, yeast, method, header=None)
             check(method, work(), reference / f"yeast.{method}.tsv.gz")
             seconds = best_seconds(work, repeats=5)

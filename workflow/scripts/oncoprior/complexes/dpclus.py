@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from oncoprior.complexes.graph import Graph, Position, count_links, flip, gene_weights, holds, neighbours
+from oncoprior.complexes.graph import Gene, Graph, Position, count_links, flip, gene_weights, holds, neighbours
 from oncoprior.complexes.progress import gene_bar
 
 
@@ -57,7 +57,7 @@ def _admits(members: int, edges: int, links: int, min_density: float, min_proper
 
 
 @njit(cache=True)
-def _shared(graph: Graph, remaining: _Remaining, gene: int) -> tuple[np.ndarray, np.ndarray]:
+def _shared(graph: Graph, remaining: _Remaining, gene: Gene) -> tuple[np.ndarray, np.ndarray]:
     """The gene's remaining neighbours, and how many remaining neighbours it shares with each."""
     around, count = np.empty(remaining.degrees[gene], Position), 0
     row = np.empty(len(remaining.row), np.int64)
@@ -87,7 +87,7 @@ def _promise(graph: Graph, growth: _Growth, candidates: np.ndarray) -> np.ndarra
 
 @njit(cache=True)
 def _grow(
-    graph: Graph, remaining: _Remaining, growth: _Growth, seed: int, density: float, cluster_property: float
+    graph: Graph, remaining: _Remaining, growth: _Growth, seed: Gene, density: float, cluster_property: float
 ) -> tuple[np.ndarray, int, int]:
     """Grow through remaining genes. Returns all outside neighbours, and the counts of members and edges."""
     inside, links, link_weights, anchor = growth

@@ -14,6 +14,7 @@ from oncoprior.knowledge.network import Network
 
 # Unsigned positions spare numba its check for negative indices, and 16 bits halve the memory traffic.
 Position = np.uint16
+Gene = int | np.integer
 NO_GENE = 0xFFFF
 
 
@@ -50,17 +51,17 @@ def popcount(typing_context: Any, word: Any = None) -> Any:
 
 
 @njit(cache=True)
-def neighbours(graph: Graph, gene: int) -> np.ndarray:
+def neighbours(graph: Graph, gene: Gene) -> np.ndarray:
     return graph.targets[graph.starts[gene] : graph.starts[gene + 1]]
 
 
 @njit(cache=True)
-def holds(row: np.ndarray, gene: int) -> int:
+def holds(row: np.ndarray, gene: Gene) -> int:
     return (row[gene >> 6] >> (gene & 63)) & 1
 
 
 @njit(cache=True)
-def flip(row: np.ndarray, gene: int) -> None:
+def flip(row: np.ndarray, gene: Gene) -> None:
     row[gene >> 6] ^= 1 << (gene & 63)
 
 
@@ -74,7 +75,7 @@ def count_links(bits: np.ndarray, genes: np.ndarray, into: np.ndarray, counts: n
         counts[index] = count
 
 
-def edge_weights(graph: Graph, gene: int) -> tuple[np.ndarray, np.ndarray]:
+def edge_weights(graph: Graph, gene: Gene) -> tuple[np.ndarray, np.ndarray]:
     """The gene's neighbours, and how many neighbours it shares with each."""
     around = neighbours(graph, gene)
     shared = np.empty(len(around), np.int64)
@@ -105,7 +106,7 @@ def _weigh_edges(graph: Graph, first: int, last: int, weights: np.ndarray) -> No
 
 
 @njit(cache=True)
-def first_highest(values: np.ndarray, eligible: np.ndarray) -> int:
+def first_highest(values: np.ndarray, eligible: np.ndarray) -> Gene:
     """The first position of the highest eligible 16-bit value, or NO_GENE if none is eligible."""
     # With value and position in one key this is a plain maximum, which compiles to vector instructions.
     best = np.uint32(0)

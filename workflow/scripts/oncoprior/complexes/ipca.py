@@ -5,6 +5,7 @@ from numba import njit
 
 from oncoprior.complexes.graph import (
     NO_GENE,
+    Gene,
     Graph,
     Position,
     edge_weights,
@@ -33,7 +34,7 @@ def cluster(graph: Graph, progress: bool, link_share: float) -> list[np.ndarray]
 
 
 @njit(cache=True)
-def _grow(graph: Graph, seed: int, partner: int, link_share: float) -> np.ndarray:
+def _grow(graph: Graph, seed: Gene, partner: Gene, link_share: float) -> np.ndarray:
     genes, words = graph.bits.shape
     links, eligible, row = np.zeros(genes, Position), np.ones(genes, np.bool_), np.zeros(words, np.int64)
     members, refused, out_of_reach = np.empty(genes, Position), np.empty(genes, Position), np.empty(genes, Position)
@@ -63,7 +64,7 @@ def _grow(graph: Graph, seed: int, partner: int, link_share: float) -> np.ndarra
 
 
 @njit(cache=True)
-def _far_member(bits: np.ndarray, gene: int, members: np.ndarray, row: np.ndarray, links: np.ndarray) -> int:
+def _far_member(bits: np.ndarray, gene: Gene, members: np.ndarray, row: np.ndarray, links: np.ndarray) -> Gene:
     """A member that the gene reaches neither directly nor through one other member, or NO_GENE."""
     own, unlinked = bits[gene], len(members) - links[gene]
     for member in members:

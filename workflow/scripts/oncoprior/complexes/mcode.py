@@ -111,7 +111,7 @@ def _flood(graph: Graph, weights: np.ndarray, seeds: np.ndarray, share: float) -
 def _keep_two_cores(graph: Graph, floods: np.ndarray) -> None:
     """Set to 0 the genes outside the 2-core of their flood."""
     for start in range(len(floods)):
-        gene = start
+        gene = np.int64(start)
         # A gene that goes has at most one partner, which is the only one that may have to follow.
         while floods[gene]:
             partners, partner = 0, gene
