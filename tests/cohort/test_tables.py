@@ -155,7 +155,7 @@ CLINICAL = (
 
 
 def test_fields_become_numbers_and_levels(read):
-    values = read(CLINICAL, kind="features", columns=["age", "er", "grade"]).values
+    values = read(CLINICAL, kind="features", columns=["AGE", "er", "grade"]).values
     assert list(values) == ["age", "er=Negative", "er=Positive", "grade=1", "grade=2", "grade=X"]
     expected = [[50, 0, 1, 1, 0, 0], [np.nan, 0, 1, 0, 0, 1], [61.5, 1, 0, 0, 1, 0], [70, 0, 0, 0, 1, 0]]
     np.testing.assert_array_equal(values, expected)

@@ -59,6 +59,10 @@ def test_a_subset_never_claims_more_than_the_whole_table(names, gene):
     assert list(subset.resolve(MEANT)) == [meant if meant == gene else None for meant in MEANT.values()]
 
 
+def test_unknown_genes_keep_their_own_names(names):
+    assert list(names.harmonise(["p53", " shared"])) == ["TP53", "SHARED"]
+
+
 def test_positions_sort_along_the_chromosome(names):
     positions = names.positions()
     assert list(positions.query("chromosome == '17'").sort_values("band").index) == ["TP53", "C1orf43", "HLA-A"]

@@ -41,7 +41,7 @@ def _select(sheet: pd.DataFrame, columns: Sequence[str], source: str, required: 
     found = {name: _column(sheet, name) for name in columns}
     if required and (absent := [name for name, cells in found.items() if cells is None]):
         raise InputError(f"{source} has no column {few(absent, 5)}; correct the list of columns.")
-    return pd.DataFrame({name: cells for name, cells in found.items() if cells is not None}, sheet.index)
+    return pd.DataFrame({cells.name: cells for cells in found.values() if cells is not None}, sheet.index)
 
 
 def _column(sheet: pd.DataFrame, name: str) -> pd.Series | None:

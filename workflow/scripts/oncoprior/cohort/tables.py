@@ -15,7 +15,7 @@ from oncoprior.cohort.samples import ID_COLUMNS, match_samples, read_sheet, tidy
 from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, to_log_scale
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, is_total, key
-from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS, OTHER_ID_COLUMNS, SYMBOL_COLUMNS
+from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.matrix import Labels
 from oncoprior.sources.table_file import TableFile
@@ -121,11 +121,10 @@ def _gene_labels(table: TableFile, labels: Labels, names: GeneNames, ids: str) -
     first = next(iter(labels))
     if ids == "as_is":
         return _only(labels[first], ids), ids
-    titled = [p for name in (*ENTREZ_COLUMNS, *SYMBOL_COLUMNS, *OTHER_ID_COLUMNS) if (p := table.find(name)) in labels]
+    titled = [p for name in (*ENTREZ_COLUMNS, *GENE_COLUMNS) for p in labels if table.keys[p] == key(name)]
     recognised = [p for p in labels if 2 * count_genes(labels[p][:500], names) > len(labels[p][:500])]
     found: dict[str, list[str]] = {}
     for position in [*titled, *recognised] or [first]:
-        assert position is not None
         found.setdefault(id_type(labels[position]), labels[position])
     # GISTIC's "Gene ID" and a column of row numbers are not Entrez ids, so beside names only a clear title counts.
     if len(found) > 1 and table.find(*ENTREZ_COLUMNS) is None:
@@ -145,8 +144,8 @@ def _sample_labels(table: TableFile, labels: Labels, names: GeneNames, hint: lis
                 f"{table.path}: {few(labels[position], 1)} in the column of gene {title!r} is not a number; "
                 "correct it, or leave the cell empty if the value is missing."
             )
-    titled = [position for name in ID_COLUMNS if (position := table.find(name)) in labels]
-    candidates = [labels[position] for position in (*titled, *labels) if position is not None]
+    titled = [position for name in ID_COLUMNS for position in labels if table.keys[position] == key(name)]
+    candidates = [labels[position] for position in (*titled, *labels)]
     return max(candidates, key=lambda column: (len(match_samples(column, hint or [])), len(set(column))))
 
 

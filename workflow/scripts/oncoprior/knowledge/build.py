@@ -138,7 +138,7 @@ def _node_names(written: list[str], entrez: list[str] | None, names: GeneNames, 
 
 def _positions(nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Sorted names, and the position of each node among them: -1 where it has no name."""
-    positions, genes = pd.factorize(np.where(nodes == "", None, nodes), sort=True)
+    positions, genes = pd.factorize(np.array([node or None for node in nodes], object), sort=True)
     return np.asarray(genes, object), positions.astype(np.int32)
 
 

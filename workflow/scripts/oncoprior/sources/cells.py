@@ -40,8 +40,8 @@ def key(name: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Text without the differences that typing makes: case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Text without the differences that typing makes: case, spacing, a final full stop and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def is_total(label: str) -> bool:

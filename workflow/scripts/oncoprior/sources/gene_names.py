@@ -99,6 +99,11 @@ class GeneNames:
         found = [self._one(name, number, uses, aliases) for name, number in zip(tidied, numbers, strict=True)]
         return np.array(found, object)
 
+    def harmonise(self, names: Iterable[Any]) -> np.ndarray:
+        """As `resolve`, but a gene that the table lacks keeps its own tidied name."""
+        names = list(names)
+        return np.array([symbol or tidy(name) for symbol, name in zip(self.resolve(names), names, strict=True)], object)
+
     def _one(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
         if symbol := self.known.get(entrez or name):
             return symbol
@@ -115,7 +120,7 @@ class GeneNames:
             # R writes HLA-A as HLA.A, and 7157 as X7157.
             mangled = part[1:] if _ENTREZ.fullmatch(part) and part[0] == "X" else part.replace(".", "-")
             for spelling in (part, mangled):
-                if symbol := self.known.get(spelling) or (aliases and self.aliases.get(spelling)):
+                if symbol := self.known.get(spelling) or (self.aliases.get(spelling) if aliases else None):
                     return symbol
         return None
 

@@ -25,8 +25,7 @@ def is_comment(line: str) -> bool:
 
 def split_lines(lines: list[str], separator: str, quoted: bool = True) -> tuple[Rows, list[int]]:
     """Trimmed cells, and the number of lines that have been used up by the end of each row."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting)
+    reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
     rows, ends = [], []
     for row in reader:
         rows.append([cell.strip() for cell in row])

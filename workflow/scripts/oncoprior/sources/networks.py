@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, key, looks_numeric, with_points
-from oncoprior.sources.table_file import TableFile
+from oncoprior.sources.table_file import Block, TableFile
 from oncoprior.storage import PathLike
 
 HUMAN = "9606"
@@ -62,13 +62,19 @@ def read_biogrid(path: PathLike) -> Pairs:
             for side in "AB"
         ]
     types = dict.fromkeys(positions, pa.string())
-    entrez_a, entrez_b, symbol_a, symbol_b, *organisms = table.read(types).columns
-    human = pc.and_(*(pc.equal(organism, HUMAN) for organism in organisms))
-    sides = [pc.binary_join_element_wise(*side, "\t") for side in ((entrez_a, symbol_a), (entrez_b, symbol_b))]
-    joined, codes = _decode(*(side.dictionary_encode() for side in sides))
-    first, second = (side[human.to_numpy()] for side in np.split(codes, 2))
+
+    def human_partners(block: Block) -> tuple[int, pa.ChunkedArray, pa.ChunkedArray]:
+        entrez_a, entrez_b, symbol_a, symbol_b, *organisms = table.parse(block, types).columns
+        human = pc.and_(*(pc.equal(organism, HUMAN) for organism in organisms))
+        first = pc.binary_join_element_wise(entrez_a, symbol_a, "\t").filter(human)
+        return len(human), first, pc.binary_join_element_wise(entrez_b, symbol_b, "\t").filter(human)
+
+    parts = list(table.map_blocks(human_partners))
+    ends = [chunk for side in (1, 2) for part in parts for chunk in part[side].chunks]
+    joined, codes = _decode(pa.chunked_array(ends, pa.string()).dictionary_encode())
+    first, second = np.split(codes, 2)
     nodes = [node.rpartition("\t")[::2] for node in joined]
-    step = Step("human pairs", "edges", len(human), len(first), "both partners are human")
+    step = Step("human pairs", "edges", sum(part[0] for part in parts), len(first), "both partners are human")
     return Pairs([symbol for _, symbol in nodes], first, second, [step], [entrez for entrez, _ in nodes])
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +32,7 @@ _MOST_LINES_IN_CELL = 1000
 _MOST_THREADS = 4
 
 T = TypeVar("T")
-Block = bytes | pa.RecordBatch
+Block: TypeAlias = bytes | pa.RecordBatch
 Types = dict[int, pa.DataType]
 
 
@@ -51,14 +51,7 @@ class TableFile:
     @classmethod
     def open(cls, path: PathLike, quoted: bool = True) -> Self:
         if magic(path).startswith(b"PAR1"):
-            with reading(path), pq.ParquetFile(path) as file:
-                order = _parquet_order(file.schema_arrow)
-                top = next(file.iter_batches(batch_size=20), pa.RecordBatch.from_pylist([], file.schema_arrow))
-                columns = [top.column(position).to_pylist() for position in order]
-            names = [top.schema.names[position] for position in order]
-            header = ["" if name.startswith("__index_level_") else name.strip() for name in names]
-            rows = [["" if cell is None else str(cell).strip() for cell in row] for row in zip(*columns, strict=True)]
-            return cls(Path(path), header, rows)
+            return cls(Path(path), *_parquet_top(path))
         with reading(path):
             layout = find_layout(_first_lines(path), quoted)
         if layout is None:
@@ -216,6 +209,16 @@ def _first_lines(path: PathLike) -> list[str]:
             rows += bool(line.strip()) and not is_comment(line)
             size += len(line)
     return lines
+
+
+def _parquet_top(path: PathLike) -> tuple[list[str], Rows]:
+    with reading(path), pq.ParquetFile(path) as file:
+        schema = file.schema_arrow
+        top = next(file.iter_batches(batch_size=12, use_threads=False), None) or schema.empty_table()
+        top = top.select(_parquet_order(schema))
+    header = ["" if name.startswith("__index_level_") else name.strip() for name in top.column_names]
+    rows = zip(*(column.to_pylist() for column in top.columns), strict=True)
+    return header, [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
 
 
 def _parquet_order(schema: pa.Schema) -> list[int]:

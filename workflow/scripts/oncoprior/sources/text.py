@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import pyarrow as pa
@@ -48,7 +48,8 @@ def magic(path: PathLike) -> bytes:
 @contextmanager
 def open_utf8(path: PathLike) -> Iterator[io.BufferedReader]:
     with reading(path), ExitStack() as stack:
-        stream = io.BufferedReader(stack.enter_context(_unpack(Path(path), stack)), _SAMPLE_BYTES)  # type: ignore[type-var]
+        raw: Any = stack.enter_context(_unpack(Path(path), stack))
+        stream = io.BufferedReader(raw, _SAMPLE_BYTES)
         sample = stream.peek(_SAMPLE_BYTES)
         # A full sample may end inside a character.
         whole = sample if len(sample) < _SAMPLE_BYTES or b"\0" in sample else sample.rstrip(bytes(range(128, 256)))
@@ -102,7 +103,8 @@ def _workbook_as_text(path: Path) -> IO[bytes]:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = max(map(book.get_sheet_by_name, shown), key=lambda sheet: sheet.height * sheet.width)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except (CalamineError, ValueError) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}); save the sheet as CSV.") from error
     text = io.StringIO()
