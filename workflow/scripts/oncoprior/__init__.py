@@ -1,3 +1,28 @@
 """Cancer subtype prediction with gene networks as priors."""
 
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+
+# Loaded on first use, so that `oncoprior --help` and a bare Snakemake install need no numerical library.
+_EXPORTS = {
+    "InputError": "errors",
+    "Network": "knowledge.network",
+    "Predictor": "predict.predictor",
+    "GeneNames": "sources.gene_names",
+    "check_study": "stages.check",
+    "find_complexes": "complexes.cluster",
+    "init_study": "study.init",
+    "load_model": "models.registry",
+    "make_model": "models.registry",
+    "read_network": "knowledge.build",
+    "read_table": "cohort.tables",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'oncoprior' has no attribute {name!r}")
+    return getattr(import_module(f"oncoprior.{_EXPORTS[name]}"), name)

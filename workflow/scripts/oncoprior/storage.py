@@ -1,5 +1,6 @@
 """Files that pass between stages (versioned Parquet) and files for people (TSV)."""
 
+import hashlib
 import json
 import os
 import re
@@ -36,6 +37,11 @@ def atomic(path: PathLike) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def sha256(path: PathLike) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def check_version(version: int, path: PathLike) -> None:
     if version > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}, from a newer oncoprior; upgrade to open it.")
@@ -69,6 +75,12 @@ def read_parquet(path: PathLike) -> pd.DataFrame:
     return read_arrow(path)[0].to_pandas()
 
 
+def read_by_sample(path: PathLike) -> pd.DataFrame:
+    """A table that was written with `samples=` among its details, indexed by them."""
+    table, details = read_arrow(path)
+    return table.to_pandas().set_axis(pd.Index(details["samples"], name="sample"))
+
+
 def write_matrix(matrix: pd.DataFrame, path: PathLike, **details: Any) -> None:
     """Write samples x features as one list column, since Parquet is slow with 20,000 columns."""
     flat = pa.array(np.ascontiguousarray(matrix.to_numpy(np.float32)).ravel())
@@ -90,7 +102,7 @@ def read_matrix(path: PathLike) -> pd.DataFrame:
     return pd.DataFrame(values, index=pd.Index(samples, name="sample"), columns=features, copy=False)
 
 
-def _as_text(cell: Any) -> Any:
+def as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
@@ -98,6 +110,11 @@ def write_tsv(table: pd.DataFrame, path: PathLike) -> None:
     """Write a table for people. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     table = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
-        table[column] = table[column].map(_as_text)
+        table[column] = table[column].map(as_text)
     with atomic(path) as scratch:
-        table.rename(columns=_as_text).to_csv(scratch, sep="\t", index=False, float_format="%.6g")
+        table.rename(columns=as_text).to_csv(scratch, sep="\t", index=False, float_format="%.6g")
+
+
+def tagged(table: pd.DataFrame, **tags: Any) -> pd.DataFrame:
+    """`table` with leading columns that say what it belongs to, so that tables of a kind can be stacked."""
+    return pd.DataFrame(tags, table.index).join(table)

@@ -1,6 +1,7 @@
 """Named groups of genes: complexes, pathways and enrichment libraries."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pyarrow as pa
 
@@ -16,9 +17,9 @@ def restrict_sets(sets: GeneSets, genes: Iterable[str], min_size: int = 1) -> Ge
     return {name: members for name, members in trimmed.items() if len(members) >= min_size}
 
 
-def save_sets(sets: GeneSets, path: PathLike) -> None:
+def save_sets(sets: GeneSets, path: PathLike, **details: Any) -> None:
     names, genes = pa.array(list(sets), pa.string()), pa.array(list(sets.values()), pa.list_(pa.string()))
-    write_parquet(pa.table({"name": names, "genes": genes}), path)
+    write_parquet(pa.table({"name": names, "genes": genes}), path, **details)
 
 
 def load_sets(path: PathLike) -> GeneSets:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -64,9 +64,9 @@ class Network:
     def degrees(self) -> pd.Series:
         return pd.Series(np.bincount(self.edges.ravel(), minlength=len(self.genes)), self.genes)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, **details: Any) -> None:
         edges = pa.table({"source": self.edges[0], "target": self.edges[1]})
-        write_parquet(edges, path, genes=self.genes.tolist(), directed=self.directed)
+        write_parquet(edges, path, genes=self.genes.tolist(), directed=self.directed, **details)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

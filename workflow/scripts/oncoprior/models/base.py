@@ -89,9 +89,18 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         return pd.DataFrame(self._attribute(self._values(table), targets), table.index, self.explained_units)
 
     @property
+    def can_explain(self) -> bool:
+        own = type(self)._attribute is not Model._attribute
+        return own and all(member.can_explain for member in self.members_.values())
+
+    @property
     def explained_units(self) -> list[str]:
         """What `attribute` scores: features, or complexes."""
         return self.features_
+
+    def unit_members(self) -> dict[str, list[str]] | None:
+        """The features behind each of `explained_units`, or None if those are the features themselves."""
+        return getattr(self, "complexes_", None)
 
     def save(self, path: PathLike, **details: Any) -> None:
         """Write one safetensors file, which `oncoprior.load_model` opens. `details` are JSON values kept with it."""

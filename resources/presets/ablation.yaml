@@ -1,0 +1,9 @@
+# Adds X2Graph's ablation (its Table V) and early fusion, and a few of GINCCo's random controls (its Table 4).
+tasks:
+  brca_cnv:
+    more_models: [x2graph_unpruned, x2graph_no_ids, x2graph_unpruned_no_ids, x2graph_early]
+  metabric_pam50: &controls {random_controls: 3}
+  metabric_ic10: *controls
+  metabric_relapse: *controls
+  hnsc_grade: *controls
+  hnsc_relapse: *controls

@@ -1,0 +1,34 @@
+# The default study on local copies of the data. docs/results.md lists the files.
+study: real
+data_note: >-
+  Copy number and clinical data are complete. The expression tables are gene subsets (BRCA 5,000 genes, METABRIC 1,462,
+  HNSC 2,019), and STRING is cut at a score of 700, so those tasks do not reproduce the papers' experiments.
+known_complexes: kb/complexes/complexportal_2022-07-11_human.tsv.gz
+sources:
+  hgnc: kb/genes/hgnc_complete_set.2018-11.txt.gz
+  brca_rna: brca/rna_HiSeqV2_top5000var.tsv.gz
+  brca_cnv: brca/Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes.gz
+  brca_clinical: brca/BRCA_clinicalMatrix.gz
+  brca_survival: brca/BRCA_survival.txt.gz
+  brca_subtypes: brca/TCGAbiolinks_brca_subtypes.tsv.gz
+  metabric_expression: metabric/data_mrna_union_zscores.txt.gz
+  metabric_labels: metabric/labels_1980.tsv.gz
+  metabric_patients: metabric/data_clinical_patient.txt.gz
+  hnsc_rna: hnsc/rna_union_zscores.tsv.gz
+  reactome: kb/reactome/NCBI2Reactome.human.txt.gz
+  disgenet: kb/enrichr/DisGeNET.gmt.gz
+  hallmark: kb/enrichr/MSigDB_Hallmark_2020.gmt.gz
+cohorts:
+  hnsc: {samples: [hnsc/labels_528.tsv.gz]}
+networks:
+  mondo: {sources: [kb/mondo/gene_to_mondo.tsv.gz], format: memberships}
+  biogrid: {sources: [kb/biogrid/biogrid_4.4.232_symbols.tsv.gz], format: edges}
+  string: {sources: [kb/string/string_v11.5_gt700.tsv.gz], format: edges}
+tasks:
+  brca_rna: &brca {label: BRCA_Subtype_PAM50}
+  brca_cnv: *brca
+  brca_clinical: *brca
+  brca_cnv_clinical: *brca
+  brca_all: *brca
+  metabric_ic10: {label: INTCLUST}
+  metabric_relapse: {label: DR_20}

@@ -1,0 +1,157 @@
+"""The `oncoprior` command. Each command imports what it needs when it runs, so that --help answers at once."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+from typer import Argument, Option
+
+from oncoprior.errors import InputError
+
+app = typer.Typer(
+    help="Predict cancer subtypes with gene networks as priors, and learn whether the prior helped.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+_PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+Tables = Annotated[list[str], Option("--table", metavar="NAME=FILE", help="A table of measurements. May be repeated.")]
+Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+
+
+def _pairs(written: list[str], shape: str) -> dict[str, Any]:
+    pairs = dict(item.partition("=")[::2] for item in written)
+    if len(pairs) < len(written) or not all(name and value for name, value in pairs.items()):
+        raise InputError(f"Cannot read {' '.join(written)!r}; write each as {shape}, with a name of its own.")
+    return pairs
+
+
+def _keep_inputs(output: Path, *inputs: Path | str) -> None:
+    if any(output.resolve() == Path(file).resolve() for file in inputs):
+        raise InputError(f"{output} is an input too; choose another output file.")
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, Argument(help="The study's folder.")],
+    tables: Tables,
+    samples: Annotated[Path, Option(help="The sample sheet.")],
+    label: Annotated[str, Option(help="The sheet's column to predict.")],
+    group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as patient.")] = None,
+    network: Annotated[Path | None, Option(help="An edge list or GMT, in place of the downloaded networks.")] = None,
+    gene_names: Annotated[Path | None, Option(help="HGNC's complete set, in place of its download.")] = None,
+    gene_sets: Annotated[Path | None, Option(help="A GMT, in place of the downloaded enrichment libraries.")] = None,
+) -> None:
+    """Write FOLDER/config.yaml for your own cohort.
+
+    A table named cnv or cna holds copy number; clinical or features, anything but genes; any other, expression.
+    """
+    from oncoprior.study.init import init_study
+
+    written = init_study(folder, _pairs(tables, "rna=FILE"), samples, label, network, gene_names, gene_sets, group)
+    print(f"Wrote {written}. Audit it with oncoprior check, then start it with oncoprior run, giving each the folder.")
+
+
+@app.command()
+def check(
+    folder: Annotated[Path, Argument(help="The study's folder.")] = Path(),
+    urls: Annotated[bool, Option("--urls", help="Also try each download address of the study.")] = False,
+) -> None:
+    """Audit a study's inputs. Trains nothing."""
+    from oncoprior.stages.check import Audit
+
+    if not (folder / "config.yaml").is_file():
+        raise InputError(f"{folder / 'config.yaml'} does not exist; write one with oncoprior init.")
+    audit = Audit(folder)
+    for subject, steps in audit.sections():
+        print(subject)
+        for step in steps:
+            print(f"  {step.step:<26} {step.kept:>9,} of {step.before:<9,} {step.unit:<8} {step.reason}".rstrip())
+    if urls:
+        from oncoprior.sources.download import probe
+
+        for name in audit.study.references():
+            for url, verdict in probe(source) if (source := audit.study.download(name)) else ():
+                print(f"{name}: {verdict}: {url}")
+
+
+@app.command(context_settings=_PASS_ON)
+def run(context: typer.Context) -> None:
+    """Run a study: oncoprior run [FOLDER] [Snakemake's flags]."""
+    from oncoprior.cli.workflow import run_workflow
+
+    run_workflow(context.args)
+
+
+@app.command(context_settings=_PASS_ON)
+def demo(context: typer.Context) -> None:
+    """Run every stage offline on a small simulated cohort, into results/demo."""
+    from oncoprior.cli.workflow import run_workflow
+
+    run_workflow(context.args, "demo")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, Argument(help="A task's model.safetensors.")],
+    tables: Tables,
+    output: Output,
+    adapt: Annotated[bool, Option("--adapt", help="Standardise each gene over this whole, unselected cohort.")] = False,
+    min_coverage: Annotated[float, Option(min=0, max=1, help="Refuse below this share of the model's genes.")] = 0.8,
+    min_confidence: Annotated[float, Option(min=0, max=1, help="Call 'uncertain' below this probability.")] = 0.6,
+    top: Annotated[int, Option(min=0, help="How many genes or complexes to list for each patient.")] = 5,
+    orientation: Annotated[str | None, Option(help="genes_in_rows or samples_in_rows.")] = None,
+    scale: Annotated[str | None, Option(help="counts, linear, log, zscore or none.")] = None,
+    ids: Annotated[str | None, Option(help="symbol, entrez, ensembl or as_is.")] = None,
+) -> None:
+    """Make calls for new patients. For research, not diagnosis."""
+    from oncoprior.predict.predictor import Predictor
+    from oncoprior.storage import write_tsv
+
+    files = _pairs(tables, "rna=FILE")
+    _keep_inputs(output, model, *files.values())
+    reading = {key: value for key, value in {"orientation": orientation, "scale": scale, "ids": ids}.items() if value}
+    calls = Predictor.load(model).predict(files, adapt, min_coverage, min_confidence, top, **reading)
+    write_tsv(calls, output)
+    for name, inferred in calls.attrs["inferred"].items():
+        how = ", ".join(f"{key}: {value}" for key, value in inferred.items())
+        print(f"{name}: read as {how}; covers {calls[f'coverage:{name}'].mean():.1%} of the model's features.")
+    print(f"Wrote {output}: {', '.join(f'{count} {call}' for call, count in calls['call'].value_counts().items())}.")
+
+
+@app.command()
+def cluster(
+    edges: Annotated[Path, Argument(help="An edge list: two genes a row, and optionally a score.")],
+    output: Output,
+    method: Annotated[str, Option(help="dpclus, mcode, ipca or coach.")] = "dpclus",
+    min_score: Annotated[float | None, Option(help="Leave out edges that score lower.")] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter of the method.")
+    ] = None,
+) -> None:
+    """Find protein complexes, and write one a line, with tabs between genes."""
+    from oncoprior.complexes.cluster import find_complexes
+    from oncoprior.knowledge.build import read_network
+    from oncoprior.sources.gene_names import GeneNames
+    from oncoprior.storage import as_text, atomic
+
+    _keep_inputs(output, edges)
+    parameters = {name: yaml.safe_load(value) for name, value in _pairs(settings or [], "density=0.9").items()}
+    network, _ = read_network([edges], "edges", GeneNames.empty(), min_score)
+    complexes = find_complexes(network, method, sys.stderr.isatty(), **parameters)
+    with atomic(output) as scratch:
+        scratch.write_text("".join("\t".join(map(as_text, genes)) + "\n" for genes in complexes.values()), "utf-8")
+    print(
+        f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges."
+    )
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

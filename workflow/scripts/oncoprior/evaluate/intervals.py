@@ -1,0 +1,41 @@
+"""Intervals and tests for scores from overlapping folds, or from one outside cohort."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+
+class Estimate(NamedTuple):
+    mean: float
+    sd: float
+    low: float
+    high: float
+    p_value: float  # two-sided, against a mean of zero
+
+
+def correlated_t(values: np.ndarray, test_share: float) -> Estimate:
+    """Nadeau and Bengio's t: folds share training rows, so their spread understates the error of their mean."""
+    values = values[~np.isnan(values)]
+    if len(values) < 2:
+        return Estimate(values[0] if len(values) else np.nan, np.nan, np.nan, np.nan, np.nan)
+    mean, sd, freedom = values.mean(), values.std(ddof=1), len(values) - 1
+    error = sd * np.sqrt(1 / len(values) + test_share / (1 - test_share))
+    margin = stats.t.ppf(0.975, freedom) * error
+    p_value = 2 * stats.t.sf(abs(mean) / error, freedom) if error else float(mean == 0)
+    return Estimate(mean, sd, mean - margin, mean + margin, p_value)
+
+
+def bootstrap(measure: Callable[..., dict[str, float]], *columns: np.ndarray, draws: int = 500) -> pd.DataFrame:
+    """Each metric of `measure(*columns)`, with its spread and 95% interval over resampled patients."""
+    resamples = np.random.default_rng(0).integers(len(columns[0]), size=(draws, len(columns[0])))
+    drawn = pd.DataFrame([measure(*(column[rows] for column in columns)) for rows in resamples])
+    summary = {
+        "mean": measure(*columns),
+        "sd": drawn.std(),
+        "low": drawn.quantile(0.025),
+        "high": drawn.quantile(0.975),
+    }
+    return pd.DataFrame({name: pd.Series(part) for name, part in summary.items()}).reset_index(names="metric")

@@ -1,0 +1,1 @@
+"""The default predictor: several model families per table, pooled and calibrated."""

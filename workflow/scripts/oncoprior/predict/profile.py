@@ -1,0 +1,75 @@
+"""What a training table looked like, so that data from another scale or platform is noticed, or adapted."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.errors import InputError
+from oncoprior.models.scaling import Scaler
+
+MIN_COHORT = 20
+
+_PROBES = 3000
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Each gene's mean and spread, and how far from them the training patients strayed.
+
+    `limits` bounds a patient's median z-score and the width of the middle half of their z-scores. `class_shift` is the
+    median distance, over genes, between the most unusual class and the whole cohort.
+    """
+
+    genes: list[str]
+    mean: np.ndarray
+    spread: np.ndarray
+    limits: np.ndarray
+    class_shift: float
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, labels: pd.Series | None = None) -> Self:
+        scaler = Scaler.fit(table.to_numpy())
+        spread = np.where(scaler.high > scaler.low, scaler.spread, np.nan)
+        bare = cls(list(table.columns), scaler.mean, spread, np.empty(0), 0.0)
+        scores = bare._z_scores(table)
+        low, high = np.nanquantile(_shape(scores), [0.002, 0.998], axis=0)
+        margin = (high - low) / 2
+        limits = np.array([[low[0] - margin[0], low[1] / 2], high + margin])
+        shift = 0.0 if labels is None else scores.groupby(labels).mean().abs().median(axis=1).max()
+        return cls(bare.genes, bare.mean, spread, limits, float(shift))
+
+    def unlike(self, table: pd.DataFrame) -> np.ndarray:
+        """Which patients, each judged alone, lie far outside the training patients."""
+        shape = _shape(self._z_scores(table))
+        return ((shape < self.limits[0]) | (shape > self.limits[1])).any(1)
+
+    def shifted(self, table: pd.DataFrame) -> bool:
+        """Whether the patients together sit further off than any mix of the training classes would."""
+        distance = self._z_scores(table).mean().abs().median()
+        return bool(distance > 1.25 * self.class_shift + 0.15 + 2 / np.sqrt(len(table)))
+
+    def adapt(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give each gene, over these patients, its training mean and spread."""
+        if len(table) < MIN_COHORT:
+            raise InputError(f"Adapting needs a cohort of {MIN_COHORT} or more, not {len(table)}; add patients.")
+        values = table.reindex(columns=self.genes).to_numpy(np.float32)
+        adapted = Scaler.fit(values).transform(values) * np.nan_to_num(self.spread) + self.mean
+        return pd.DataFrame(np.where(np.isnan(values), np.nan, adapted), table.index, self.genes)
+
+    def _z_scores(self, table: pd.DataFrame) -> pd.DataFrame:
+        probes = slice(None, None, max(1, len(self.genes) // _PROBES))
+        return (table.reindex(columns=self.genes[probes]) - self.mean[probes]) / self.spread[probes]
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        return cls(**value | {name: np.array(value[name], np.float32) for name in ("mean", "spread", "limits")})
+
+
+def _shape(scores: pd.DataFrame) -> np.ndarray:
+    lower, median, upper = scores.quantile([0.25, 0.5, 0.75], axis=1).to_numpy()
+    return np.stack([median, upper - lower], axis=1)

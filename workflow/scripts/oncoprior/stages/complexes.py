@@ -1,0 +1,40 @@
+"""The complexes among a table's genes: found in a network, or ready-made."""
+
+from typing import Any
+
+import pandas as pd
+
+from oncoprior.complexes.cluster import find_complexes
+from oncoprior.errors import InputError
+from oncoprior.knowledge.build import read_gene_sets
+from oncoprior.knowledge.gene_sets import restrict_sets, save_sets
+from oncoprior.knowledge.network import Network
+from oncoprior.stages.gene_names import load_names
+from oncoprior.storage import read_details, write_tsv
+
+
+def prepare_complexes(
+    table: str,
+    options: dict[str, Any],
+    target: str,
+    listing: str,
+    network: str | None = None,
+    source: str | None = None,
+    gene_names: str | None = None,
+) -> None:
+    pool = columns = read_details(table)["features"]
+    if source:
+        sets = restrict_sets(read_gene_sets(source, load_names(gene_names)), columns)
+        if not sets:
+            raise InputError(f"{source} and the table share no gene; check that both use the same gene names.")
+    else:
+        graph = Network.load(str(network))
+        pool, sets = graph.genes.tolist(), find_complexes(graph, options["method"], True, **options.get("settings", {}))
+        if not sets:
+            raise InputError(
+                f"{options['method']} found no complex among the table's genes in network {options['network']!r}; "
+                "use a denser network or another method."
+            )
+    save_sets(sets, target, pool=pool, table_genes=len(columns))
+    rows = [(name, len(genes), " ".join(genes)) for name, genes in sets.items()]
+    write_tsv(pd.DataFrame(rows, columns=["complex", "size", "genes"]), listing)

@@ -1,0 +1,83 @@
+"""One fold of a model, refitted on priors that lack the biology."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.cohort.columns import plain_name
+from oncoprior.evaluate.metrics import score
+from oncoprior.explain.importance import gene_scores
+from oncoprior.knowledge import nulls
+from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
+from oncoprior.knowledge.network import Network
+from oncoprior.models.gincco.batch import predict_with_priors
+from oncoprior.models.registry import make_model
+from oncoprior.stages.task_data import TaskData
+from oncoprior.storage import read_details, tagged, write_parquet
+
+# A prior's name, its test probabilities, and its genes by falling importance where those are wanted.
+Outcome = tuple[str, np.ndarray, pd.Series | None]
+
+
+def fit_controls(
+    splits: str,
+    tables: list[str],
+    recipe: dict[str, Any],
+    replicates: int,
+    top_genes: int,
+    tags: dict[str, str],
+    target: str,
+    networks: Sequence[str] = (),
+    complexes: str | None = None,
+) -> None:
+    data, fold = TaskData.load(splits, tables), tags["fold"]
+    # A null is the same in every fold, as the real prior is.
+    seeds = np.random.SeedSequence(recipe["settings"]["seed"]).generate_state(replicates).tolist()
+    if complexes:
+        outcomes = _gincco(data, fold, recipe, complexes, seeds, tags["control"] == "random")
+    else:
+        outcomes = _x2graph(data.first_table(), fold, recipe, Network.load(networks[0]), seeds)
+    tested = data.test_rows(fold)[1]
+    truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
+    rows = []
+    for prior, probabilities, ranking in outcomes:
+        top = [] if ranking is None else list(ranking.index[:top_genes])
+        genes = list(map(plain_name, top)) if complexes and len(data.kinds) > 1 else top
+        rows.append({"prior": prior, **score(truth, probabilities), "genes": "\t".join(genes)})
+    table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan))
+    table.insert(1, "replicate", table.groupby("prior").cumcount())
+    write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
+
+
+def _gincco(
+    data: TaskData, fold: str, recipe: dict[str, Any], complexes: str, seeds: list[int], as_in_paper: bool
+) -> Iterator[Outcome]:
+    measured = data.gene_columns()
+    real = restrict_sets(load_sets(complexes), measured)
+    priors: Iterable[Any]
+    if as_in_paper:
+        names, sets = ["RC MLP-M"] * len(seeds) + ["RC MLP-R"] * len(seeds), []
+        matched = data.across_tables(nulls.rc_mlp_m(real, measured, seed) for seed in seeds)
+        priors = chain(matched, (nulls.rc_mlp_r(data.table.columns, seed) for seed in seeds))
+    else:
+        # Drawn from the genes that the clusterer could have picked: a network's genes are a better-studied lot.
+        pool = measured.keys() & set(read_details(complexes)["pool"])
+        names = ["real", "no complexes", *["random complexes"] * len(seeds)]
+        drawn = [real, nulls.singleton_sets(real), *(nulls.matched_sets(real, pool, seed) for seed in seeds)]
+        priors = sets = list(data.across_tables(drawn))
+    model: Any = make_model(recipe["type"], **recipe["settings"])
+    fits = predict_with_priors(model, priors, *data.fitting_rows(fold)[:3], data.test_rows(fold)[0])
+    for number, (name, (probabilities, importance)) in enumerate(zip(names, fits, strict=True)):
+        yield name, probabilities, gene_scores(importance, sets[number]) if sets and fold == "0" else None
+
+
+def _x2graph(data: TaskData, fold: str, recipe: dict[str, Any], real: Network, seeds: list[int]) -> Iterator[Outcome]:
+    rows, test, real = data.fitting_rows(fold), data.test_rows(fold)[0], real.restrict(data.table.columns)
+    rewired = (("rewired", nulls.rewire(real, seed)) for seed in seeds)
+    for name, network in chain([("real", real), ("no edges", nulls.without_edges(real))], rewired):
+        model = make_model(recipe["type"], **recipe["settings"], prior=network).fit(*rows)
+        ranking = gene_scores(model.attribute(test).abs().mean(), None) if fold == "0" else None
+        yield name, model.predict_proba(test), ranking

@@ -1,0 +1,30 @@
+"""A task's out-of-fold predictions, scores and paired tests."""
+
+import pandas as pd
+
+from oncoprior.cohort.splits import TEST
+from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
+from oncoprior.storage import read_details, read_parquet, tagged, write_parquet, write_tsv
+
+
+def evaluate_task(
+    folds: list[str],
+    splits: str,
+    task: str,
+    models: list[str],
+    metric: str,
+    predictions: str,
+    listing: str,
+    metrics: str,
+    comparisons: str,
+) -> None:
+    owners = [model for model in models for _ in range(len(folds) // len(models))]
+    parts = [tagged(read_parquet(path), model=model) for model, path in zip(owners, folds, strict=True)]
+    held = pd.concat(parts, ignore_index=True)
+    tested = held[held.pop("role") == TEST]
+    test_share = len(tested) / len(folds) / len(read_details(splits)["samples"])
+    scores = fold_scores(tested)
+    write_parquet(tested, predictions)
+    write_tsv(tested, listing)
+    write_parquet(tagged(summarise(tested, scores, test_share), task=task), metrics)
+    write_parquet(tagged(compare(scores[metric], test_share), task=task), comparisons)

@@ -1,0 +1,72 @@
+"""What one model relies on, over the test patients of all folds."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from oncoprior.cohort.columns import plain_name
+from oncoprior.explain.deletion import deletion_test
+from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
+from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhoods
+from oncoprior.knowledge.network import Network
+from oncoprior.stages.fitted import load_fitted
+from oncoprior.stages.task_data import TaskData
+from oncoprior.storage import tagged, write_parquet, write_tsv
+
+
+def explain_model(
+    splits: str,
+    tables: list[str],
+    models: list[str],
+    names: list[str],
+    tags: dict[str, str],
+    importance: str,
+    genes: str,
+    explanation_checks: str,
+    neighbourhoods: str,
+    patients: str,
+    networks: Sequence[str] = (),
+    weights: Sequence[str] = (),
+) -> None:
+    task = TaskData.load(splits, tables)
+    fold_count = len(models) // len(names)
+    folds, deletions, per_patient, split_counts = [], [], [], []
+    for fold in range(fold_count):
+        model, data = load_fitted(names, models[fold::fold_count], weights[fold] if weights else None, task)
+        table, labels = data.test_rows(str(fold))
+        calls = model.predict(table)
+        attributions = model.attribute(table, calls)
+        folds.append(fold_importance(attributions, calls))
+        tops = ["; ".join(units) for units in strongest(attributions, 10)]
+        per_patient.append(pd.DataFrame({"fold": fold, "label": labels, "call": calls, "top": tops}).reset_index())
+        sets = model.unit_members()
+        deletions.append(deletion_test(model, table, gene_scores(folds[-1][ALL_CLASSES], sets).index, fold))
+        if hasattr(model, "split_counts"):
+            split_counts.append(pd.Series(model.split_counts(), model.features_))
+
+    graphs = {Path(path).stem: Network.load(path) for path in networks}
+    sizes = None
+    if sets is not None:
+        sizes = pd.Series({name: len(members) for name, members in sets.items()})
+    elif graphs:
+        sizes = pd.concat([graph.degrees() for graph in graphs.values()], axis=1).sum(axis=1)
+    ranked = rank_units(folds, sizes)
+    ranked["splits"] = ranked["unit"].map(sum(split_counts)) if split_counts else float("nan")
+    ranked["members"] = [" ".join(sets[unit][:30]) if sets and sets[unit] != [unit] else "" for unit in ranked["unit"]]
+
+    by_class = {name: rows.set_index("unit")["importance"] for name, rows in ranked.groupby("class", sort=False)}
+    by_gene = {name: gene_scores(shares, sets) for name, shares in by_class.items()}
+    table_of_genes = pd.concat(by_gene, names=["class", "gene"]).rename("importance").reset_index()
+    table_of_genes["splits"] = table_of_genes["gene"].map(sum(split_counts)) if split_counts else float("nan")
+    if len(data.kinds) > 1:
+        table_of_genes = table_of_genes[table_of_genes["gene"].isin(set(chain(*data.gene_columns().values())))]
+        table_of_genes = table_of_genes.assign(gene=table_of_genes["gene"].map(plain_name))
+    checks = pd.DataFrame([stability(folds) | pd.DataFrame(deletions).mean().to_dict()])
+
+    write_parquet(tagged(ranked, **tags), importance)
+    write_parquet(tagged(table_of_genes.drop_duplicates(["class", "gene"]), **tags), genes)
+    write_parquet(tagged(checks, **tags), explanation_checks)
+    write_parquet(tagged(find_neighbourhoods(graphs, by_gene[ALL_CLASSES].index), **tags), neighbourhoods)
+    write_tsv(pd.concat(per_patient), patients)

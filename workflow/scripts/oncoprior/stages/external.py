@@ -1,0 +1,55 @@
+"""Training on one cohort and scoring on another, on the genes and classes that they share."""
+
+from typing import Any
+
+import pandas as pd
+
+from oncoprior.cohort.splits import FINAL, TEST
+from oncoprior.errors import InputError
+from oncoprior.evaluate.intervals import bootstrap
+from oncoprior.evaluate.metrics import as_positions, score
+from oncoprior.evaluate.predictions import prediction_table
+from oncoprior.models.registry import make_model
+from oncoprior.predict.profile import Profile
+from oncoprior.stages.task_data import TaskData, with_prior
+from oncoprior.storage import read_by_sample, read_matrix, tagged, write_parquet, write_tsv
+
+
+def validate_externally(
+    splits: str,
+    tables: list[str],
+    test_splits: str,
+    test_tables: list[str],
+    recipe: dict[str, Any],
+    tags: dict[str, str],
+    metrics: str,
+    listing: str,
+    **priors: Any,
+) -> None:
+    if len(tables) > 1 or len(test_tables) > 1:
+        raise InputError(f"External validation {tags['validation']!r} names a task with several tables; use one each.")
+    data, outside, labels = (
+        TaskData.load(splits, tables),
+        read_matrix(test_tables[0]),
+        read_by_sample(test_splits)["label"],
+    )
+    genes, classes = data.table.columns.intersection(outside.columns), set(data.plan["label"]) & set(labels)
+    # A patient that both cohorts hold is no test.
+    labels = labels[labels.isin(classes) & ~labels.index.isin(data.plan.index)]
+    if genes.empty or labels.nunique() < 2:
+        raise InputError(
+            f"The tasks of {tags['validation']!r} share {len(genes)} genes, and {labels.nunique()} classes among "
+            "samples that only the second has; name the classes alike with merge, and use two distinct cohorts."
+        )
+    # Each cohort is standardised as a whole, without its labels, so that the platforms meet.
+    outside = Profile.of(data.table[genes]).adapt(outside[genes]).loc[labels.index]
+    plan = data.plan[data.plan["label"].isin(classes)]
+    data, prior = with_prior(TaskData(data.table.loc[plan.index, genes], plan, data.kinds), **priors)
+    model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
+    probabilities, roles = model.predict_proba(outside), pd.Series(TEST, labels.index, name="external")
+    predictions = prediction_table(labels, roles, model.classes_, probabilities, model.decide(probabilities))
+    scores = bootstrap(score, *as_positions(predictions)).assign(
+        genes=len(genes), classes=len(classes), samples=len(labels)
+    )
+    write_tsv(predictions.drop(columns=["fold", "role"]), listing)
+    write_parquet(tagged(scores, **tags), metrics)

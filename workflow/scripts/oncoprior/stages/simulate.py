@@ -1,0 +1,7 @@
+"""Stands in for the downloads in a simulated study."""
+
+from oncoprior.simulate.study import simulate_study
+
+
+def simulate(files: list[str], folder: str) -> None:
+    simulate_study(folder)

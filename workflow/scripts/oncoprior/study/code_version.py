@@ -1,0 +1,48 @@
+"""A fingerprint of the code behind a stage. Snakemake watches scripts, but not the modules that they import."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# Adding a model type or rewording a config error changes no result.
+_IGNORED = ("oncoprior.study",)
+
+
+@cache
+def code_version(*modules: str) -> str:
+    """A hash of `modules` and all that they import from this package, comments and layout aside.
+
+    A name that ends in `.*` stands for a whole subpackage, whose modules are loaded by name.
+    """
+    waiting = [module for name in modules for module in _expand(name)]
+    digests: dict[str, str] = {}
+    while waiting:
+        if (module := waiting.pop()) not in digests and not module.startswith(_IGNORED) and _file(module).exists():
+            digests[module], imported = _inspect(module)
+            waiting += imported
+    return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:12]
+
+
+def _file(module: str) -> Path:
+    return _PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
+
+
+def _expand(name: str) -> list[str]:
+    if not name.endswith(".*"):
+        return [name]
+    return [name[:-1] + path.stem for path in _file(name[:-2]).with_suffix("").glob("*.py")]
+
+
+@cache
+def _inspect(module: str) -> tuple[str, list[str]]:
+    tree = ast.parse(_file(module).read_bytes())
+    imported = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            imported += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+    digest = hashlib.sha256(ast.unparse(tree).encode()).hexdigest()
+    return digest, [name for name in imported if name.startswith("oncoprior.")]
