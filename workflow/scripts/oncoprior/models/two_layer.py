@@ -57,8 +57,8 @@ class SmoothedLayer(DenseLayer):
 
     def __init__(self, laplacian: sparse.csr_array, units: int, settings: NeuralModel) -> None:
         super().__init__(laplacian.shape[0], units, settings)
-        parts = (torch.from_numpy(part) for part in (laplacian.indptr, laplacian.indices, laplacian.data))
-        self.register_buffer("laplacian", csr_tensor(*parts, laplacian.shape), persistent=False)
+        starts, columns, values = map(torch.from_numpy, (laplacian.indptr, laplacian.indices, laplacian.data))
+        self.register_buffer("laplacian", csr_tensor(starts, columns, values, laplacian.shape), persistent=False)
 
     def penalty(self) -> Tensor:
         # Twice the product with one factor held still has the quadratic's gradient, for one sparse product.
@@ -156,7 +156,9 @@ def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: N
         lambda batch: training_loss(batch).sum() / len(batch) + first.penalty(),
         lambda: torch.stack([held_loss(batch) for batch in torch.arange(len(held)).split(_VALIDATION_BATCH)]).sum(0),
         rows.labels[training],
-        Schedule(**{field.name: getattr(settings, field.name, field.default) for field in fields(Schedule)}),
+        Schedule(
+            **{field.name: getattr(settings, field.name) for field in fields(Schedule) if field.name in vars(settings)}
+        ),
         settings.seed,
         rows.checkpoint,
         module.blocks(),
