@@ -148,6 +148,7 @@ tasks:
     models:
       [ensemble, gincco_dpclus, gincco_mcode, gincco_ipca, gincco_coach, logistic, xgboost, svm, mlp, graphreg, majority]
     explain: [gincco_dpclus, xgboost]
+    nulls: [gincco_dpclus, gincco_mcode, gincco_ipca, gincco_coach]
   metabric_ic10: {<<: *gincco_paper, label: iC10, drop: []}
   metabric_relapse: {<<: *gincco_paper, label: DR, drop: [], merge: {relapse: ["1"], no relapse: ["0"]}}
   hnsc_grade: {<<: *gincco_paper, cohort: hnsc, label: neoplasm_histologic_grade, drop: [GX], merge: {G3-4: [G3, G4]}}

@@ -171,5 +171,6 @@ $defs:
       more_models: {$ref: "#/$defs/names"}
       explain: {$ref: "#/$defs/names"}
       nulls: {$ref: "#/$defs/names"}
+      trials: {$ref: "#/properties/trials"}
       random_controls: {type: integer, minimum: 0, maximum: 10000}
       final_model: {$ref: "#/$defs/name"}

@@ -1,10 +1,9 @@
 """The interface that every model shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -16,11 +15,6 @@ from oncoprior.errors import InputError
 from oncoprior.models.archive import Archive, State
 from oncoprior.models.scaling import Scaler
 from oncoprior.storage import PathLike
-
-if TYPE_CHECKING:
-    import optuna
-
-SearchSpace = Callable[["optuna.Trial"], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
     """
 
     seed: int
-    search_space: ClassVar[SearchSpace | None] = None
+    search_space: ClassVar[Any] = None  # a static method from an optuna trial to settings, where there is one
 
     def fit(
         self,

@@ -102,8 +102,9 @@ class Wiring:
     def recipe(self, task: Task, name: str) -> dict[str, Any]:
         return {"type": self.study.model(name)["type"], "settings": self.study.settings(task, name)}
 
-    def trials(self, name: str) -> int:
-        return 0 if self.study.model(name)["type"] in ("ensemble", "majority") else self.config["trials"]
+    def trials(self, task: Task, name: str) -> int:
+        searched = self.study.model(name)["type"] not in ("ensemble", "majority", "tabpfn")
+        return task.options.get("trials", self.config["trials"]) if searched else 0
 
     def fold_files(self, task: Task, models: list[str], file: str, folds: list[str] | None = None) -> list[str]:
         folder = self.task_folder(task)
@@ -133,7 +134,7 @@ class Wiring:
         """The task's fits on null priors. The `verdict/` edition adds those of X2Graph, which take longer."""
         plans = [(model, "nulls") for model in task.chosen("nulls")]
         if task.options["random_controls"]:
-            plans += [(model, "random") for model, _ in plans if self.study.model(model)["type"] == "gincco"]
+            plans += [(model, "random") for model, _ in plans if self.study.model(model)["type"] == "gincco"][:1]
         for model in task.models if edition else []:
             entry = self.study.model(model)
             if entry["type"] == "x2graph" and isinstance(entry["network"], str):

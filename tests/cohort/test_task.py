@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from oncoprior import InputError
+from oncoprior.cohort.labels import make_labels
+from oncoprior.cohort.screening import giveaway_features
+from oncoprior.cohort.task import plan_task
+from oncoprior.storage import read_matrix, write_matrix, write_tsv
+from tests.planted import planted_cohort
+
+FOLDS = list("01234")
+
+
+def plan(table, sheet, scheme="kfold", seed=0, **options):
+    return plan_task(sheet, {"rna": table}, {"rna": "expression"}, "y", {"scheme": scheme, "folds": 5}, seed, **options)
+
+
+def test_folds_are_stratified_and_test_everyone_once():
+    table, labels = planted_cohort()
+    roles = plan(table, labels.to_frame("y"))[0]
+    assert ((roles[FOLDS] == "test").sum(axis=1) == 1).all()
+    assert all(labels[roles[fold] == "test"].value_counts().to_dict() == {"A": 12, "B": 6, "C": 6} for fold in FOLDS)
+    assert set(roles["final"]) == {"train", "validation"}
+    assert not roles.equals(plan(table, labels.to_frame("y"), seed=1)[0])
+
+
+def test_repeats_are_60_20_20():
+    table, labels = planted_cohort()
+    roles = plan(table, labels.to_frame("y"), "repeats")[0]
+    assert all(roles[fold].value_counts().to_dict() == {"train": 72, "validation": 24, "test": 24} for fold in FOLDS)
+    assert not roles["0"].equals(roles["1"])
+
+
+@pytest.mark.parametrize("scheme", ["kfold", "repeats"])
+def test_groups_and_duplicates_never_straddle_roles(scheme):
+    table, labels = planted_cohort(genes=200)
+    table.loc["P100"] = table.loc["P001"] + np.random.default_rng(0).normal(0, 0.02, 200).astype(np.float32)
+    sheet = pd.DataFrame({"y": labels, "patient": [f"patient {number // 3}" for number in range(len(labels))]})
+    roles, steps = plan(table, sheet, scheme, group="patient")
+    assert (roles[FOLDS].groupby(sheet["patient"]).nunique() == 1).all(axis=None)
+    assert roles.loc["P100"][1:].equals(roles.loc["P001"][1:])
+    assert "1 pairs, such as P001 and P100" in steps[-1].reason
+
+
+def test_classes_are_merged_and_dropped_whatever_their_case():
+    sheet = pd.DataFrame({"Grade": ["G1", "g1", "G1", "G3", "G4", "GX", None]}, list("abcdefg"))
+    labels, steps = make_labels(sheet, "grade", sheet.index, drop=["gx"], merge={"high": ["G3", "G4"]})
+    assert labels.tolist() == ["G1", "G1", "G1", "high", "high"]
+    assert [step.kept for step in steps] == [6, 5, 5]
+
+
+def test_patients_censored_early_get_no_label():
+    sheet = pd.DataFrame({"PFI": ["1", "1", "0", "0"], "days": ["100", "900", "100", "900"]}, list("abcd"))
+    labels, _ = make_labels(sheet, "PFI", sheet.index, event_by={"time": "days", "limit": 730})
+    assert labels.to_dict() == {"a": "event", "b": "event-free", "d": "event-free"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda sheet: sheet.rename(columns={"y": "type"}), "no column 'y'; choose from type"),
+        (lambda sheet: sheet.add_prefix("other", axis=0), "share no sample"),
+        (lambda sheet: sheet.assign(y="A"), "gives 1 classes"),
+        (lambda sheet: sheet.assign(y=["rare"] * 2 + ["A"] * 118), "'rare' has 2 samples, but 5 folds need 5"),
+    ],
+)
+def test_bad_sheets_are_refused(change, message):
+    table, labels = planted_cohort()
+    with pytest.raises(InputError, match=message):
+        plan(table, change(labels.to_frame("y")))
+
+
+def test_a_copy_of_the_label_is_flagged():
+    table, labels = planted_cohort()
+    assert giveaway_features(table.assign(copy=-1.0 * (labels == "B")), labels) == [("copy", "B")]
+
+
+def test_a_matrix_survives_parquet(tmp_path):
+    table = planted_cohort(300)[0]
+    table.iloc[5, 5] = np.nan
+    write_matrix(table, tmp_path / "table")
+    pd.testing.assert_frame_equal(read_matrix(tmp_path / "table"), table)
+
+
+def test_formulas_are_written_as_text(tmp_path):
+    write_tsv(pd.DataFrame({"=name": ["=1+1", "@x", "-2", "-2+3"], "value": [-1.5, 0, 1, 2]}), tmp_path / "table")
+    assert (tmp_path / "table").read_text() == "'=name\tvalue\n'=1+1\t-1.5\n'@x\t0\n-2\t1\n'-2+3\t2\n"

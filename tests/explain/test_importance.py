@@ -1,0 +1,44 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from oncoprior import Network, make_model
+from oncoprior.explain.deletion import deletion_test
+from oncoprior.explain.importance import fold_importance, gene_scores, rank_units, stability
+from oncoprior.explain.neighbourhood import neighbourhoods
+from tests.planted import planted_cohort
+
+
+def test_correction_finds_the_small_unit_that_size_hides():
+    random = np.random.default_rng(0)
+    sizes = pd.Series(np.arange(2, 202)).add_prefix("unit ")
+    weights = sizes * np.where(sizes == 10, 5, 1)
+    calls = np.resize(["A", "B"], 200)
+    folds = [
+        fold_importance(pd.DataFrame(random.normal(size=(200, 200)), columns=sizes.index) * weights, calls)
+        for _ in range(3)
+    ]
+    overall = rank_units(folds, sizes).query("`class` == '(all)'").set_index("unit")
+    assert overall["size"].iloc[0] > 150
+    assert overall["corrected"].idxmax() == "unit 8"
+    assert stability(folds)["rank_correlation"] > 0.95
+    assert stability([folds[0], 1 - folds[0]]) == pytest.approx({"rank_correlation": -1, "top_overlap": 0})
+
+
+def test_a_complex_shares_its_importance_among_its_genes():
+    scores = gene_scores(pd.Series({"x": 6.0, "y": 1.0}), {"x": ["a", "b", "c"], "y": ["c"]})
+    assert list(scores.items()) == [("c", 3), ("a", 2), ("b", 2)]
+
+
+def test_deleting_the_top_genes_costs_more_than_deleting_others():
+    table, labels = planted_cohort(genes=240)
+    model = make_model("logistic").fit(table, labels)
+    falls = deletion_test(model, table, table.columns, seed=0)
+    assert falls["deleted_genes"] == 12
+    assert falls["fall_top"] > 3 * falls["fall_random"]
+
+
+def test_neighbours_come_in_the_order_of_their_rank():
+    network = Network.from_pairs(["a", "a", "b"], ["b", "c", "d"])
+    found = neighbourhoods({"net": network}, pd.Index(["a", "absent", "c", "d", "b"]), genes=2)
+    assert found.to_numpy().tolist() == [["net", "a", 2, "c", 3], ["net", "a", 2, "b", 5]]

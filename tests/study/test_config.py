@@ -1,0 +1,44 @@
+import inspect
+
+import pytest
+
+from oncoprior import InputError
+from oncoprior.models.registry import model_class
+from oncoprior.study.config import ROOT, read_yaml, resolve
+from oncoprior.study.study import Study
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"sead": 1}, "Unknown config key 'sead' in the top level; did you mean 'seed'"),
+        ({"tasks": {"mine": {"cohort": "brca", "lable": "x"}}}, "'lable' in tasks.mine; did you mean 'label'"),
+        ({"tasks": {"a/b": {"cohort": "brca", "label": "x"}}}, "letters, digits"),
+        ({"run": ["brca_cvn"]}, "Unknown task 'brca_cvn'; did you mean 'brca_cnv'"),
+        ({"sources": {"brca_cnv": "absent.tsv"}}, "absent.tsv does not exist"),
+        ({"models": {"xgboost": {"network": "mondo"}}}, "give it no prior"),
+        ({"models": {"x2graph": {"members": ["ensemble"]}}}, "cannot fuse 'ensemble'"),
+        ({"tasks": {"brca_cnv": {"drop": [False]}}}, "put it in quotes"),
+        ({"preset": "papers"}, "did you mean 'paper'"),
+    ],
+)
+def test_bad_settings_get_one_line(overrides, message, tmp_path):
+    with pytest.raises(InputError, match=message) as error:
+        Study(resolve(overrides, tmp_path))
+    assert "\n" not in str(error.value)
+
+
+def test_later_layers_win(tmp_path):
+    (tmp_path / "config.yaml").write_text("preset: paper\nseed: 3\ntrials: 7\n")
+    config = resolve({"seed": 4}, tmp_path)
+    assert (config["seed"], config["trials"], config["study"]) == (4, 7, "paper")
+
+
+@pytest.mark.parametrize("preset", [None, "paper", "ablation"])
+def test_every_shipped_setting_exists(preset, tmp_path):
+    study = Study(resolve({"preset": preset, "run": list(read_yaml(ROOT / "config.yaml")["tasks"])}, tmp_path))
+    for task in study.run:
+        for model in task.models:
+            known = inspect.signature(model_class(study.model(model)["type"])).parameters
+            assert set(study.settings(task, model)) <= set(known), model
+    assert set(study.config["verdict"]["x2graph"]) <= set(inspect.signature(model_class("x2graph")).parameters)
