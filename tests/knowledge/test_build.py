@@ -123,6 +123,7 @@ def test_nodes_called_like_titles_are_still_nodes(write):
     [
         ("edges", "TP53,TP53\n", {}, "no edge between two different genes"),
         ("edges", "source,target\n", {}, "no edge between two different genes"),
+        ("edges", "from,score\nTP53,1\n", {"min_score": 1}, "no column of scores"),
         ("edges", "TP53\nMYC\n", {}, "one column"),
         ("edges", "TP53,MYC\n", {"min_score": 1}, "no column of scores"),
         ("edges", "from,to,score\nTP53,MYC,0.9\n", {"min_score": 700}, "the top is 0.9"),

@@ -101,6 +101,7 @@ def test_every_way_of_saving_reads_alike(tmp_path, form):
     ("content", "cause"),
     [
         ("", "holds no table"),
+        (pd.DataFrame().to_parquet(), "holds no table"),
         (CLEAN.replace("0.125", "high"), "'high' in row 'ESR1', column 'Zürich'"),
         (CLEAN.replace("0.125", "inf"), "not a finite number"),
         (CLEAN + "EGFR,1\n", "'EGFR,1' has 2 cells"),

@@ -9,7 +9,7 @@ from oncoprior.sources.table_file import Block, TableFile
 
 MAX_CELLS = 750_000_000
 
-_SCAN_BYTES = 3 << 20
+_SCAN_BYTES = 2_000_000
 _SCAN_COLUMNS = 50
 
 Labels = dict[int, list[str]]

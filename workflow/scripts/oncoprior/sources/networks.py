@@ -70,7 +70,7 @@ def read_biogrid(path: PathLike) -> Pairs:
         return len(human), first, pc.binary_join_element_wise(entrez_b, symbol_b, "\t").filter(human)
 
     parts = list(table.map_blocks(human_partners))
-    ends = [chunk for side in (1, 2) for part in parts for chunk in part[side].chunks]
+    ends = [chunk for _, a, _ in parts for chunk in a.chunks] + [chunk for _, _, b in parts for chunk in b.chunks]
     joined, codes = _decode(pa.chunked_array(ends, pa.string()).dictionary_encode())
     first, second = np.split(codes, 2)
     nodes = [node.rpartition("\t")[::2] for node in joined]
@@ -98,7 +98,7 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
     if len(filled) == 3 and not titled and table.path.name.removesuffix(".gz").endswith(".sif"):
         ends = filled[::2]
     score = table.find(*_SCORE_TITLES)
-    if score is None:
+    if score is None or score in ends:
         score = next((position for position in numeric if position not in ends), None)
     if min_score is not None and score is None:
         raise InputError(f"{path} has no column of scores; add one after the two names, or remove min_score.")

@@ -27,7 +27,7 @@ MAX_LINE_BYTES = 16 << 20
 
 _PREVIEW_LINES = 200
 _PREVIEW_BYTES = 1 << 18
-_BLOCK_BYTES = 4 << 20
+_BLOCK_BYTES = 2 << 20
 _MOST_LINES_IN_CELL = 1000
 _MOST_THREADS = 4
 
@@ -214,6 +214,8 @@ def _first_lines(path: PathLike) -> list[str]:
 def _parquet_top(path: PathLike) -> tuple[list[str], Rows]:
     with reading(path), pq.ParquetFile(path) as file:
         schema = file.schema_arrow
+        if not len(schema):
+            raise InputError(f"{path} holds no table; give a file with named columns.")
         top = next(file.iter_batches(batch_size=12, use_threads=False), None) or schema.empty_table()
         top = top.select(_parquet_order(schema))
     header = ["" if name.startswith("__index_level_") else name.strip() for name in top.column_names]

@@ -25,7 +25,7 @@ _NOT_DATA = {
     "<html": "a web page",
     "<?xml": "an XML document",
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error, pa.ArrowInvalid)
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error, pa.ArrowException)
 
 
 @contextmanager
@@ -92,7 +92,10 @@ def _unpack(path: Path, stack: ExitStack) -> IO[bytes]:
         return _workbook_as_text(path)
     if len(members) != 1:
         raise InputError(f"{path} holds {len(members)} files ({', '.join(members[:3])}); unpack it and give one.")
-    return archive.open(members[0])
+    try:
+        return archive.open(members[0])
+    except RuntimeError as error:  # a password, or a compression method that zipfile lacks
+        raise InputError(f"{path} cannot be unpacked ({error}); unpack it yourself and give the file.") from error
 
 
 def _workbook_as_text(path: Path) -> IO[bytes]:
