@@ -181,3 +181,10 @@ def test_a_new_patient_is_encoded_as_at_training(read):
 def test_doubtful_fields_are_refused(read, content, settings, cause):
     with pytest.raises(InputError, match=cause):
         read(content, kind="features", **settings)
+
+
+def test_sample_barcodes_beat_a_patient_column_that_repeats(read):
+    rows = ["TCGA-AA-0001-01,TCGA-AA-0001,50", "TCGA-AA-0001-11,TCGA-AA-0001,51", "TCGA-AA-0002-01,TCGA-AA-0002,60"]
+    content, patients = "\n".join(["sampleID,_PATIENT,age", *rows]), ["TCGA-AA-0001", "TCGA-AA-0002"]
+    table = read(content, kind="features", columns=["age"], samples=patients)
+    assert table.values["age"].to_dict() == dict(zip(patients, [50, 60], strict=True))

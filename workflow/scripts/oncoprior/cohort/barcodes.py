@@ -20,6 +20,12 @@ def is_barcode(sample: str) -> bool:
     return bool(_BARCODE.fullmatch(sample))
 
 
+def patient_of(sample: str) -> str:
+    """The patient in a TCGA barcode. Other ids pass unchanged."""
+    match = _BARCODE.fullmatch(sample)
+    return f"TCGA-{match[1]}-{match[2]}".upper() if match else sample
+
+
 def infer_barcodes(samples: Sequence[str], barcodes: str) -> str:
     choose("barcodes", barcodes, ("auto", "tcga", "none"))
     if barcodes != "auto":
@@ -34,7 +40,7 @@ def primary_patients(samples: Sequence[str], source: str) -> tuple[dict[str, int
         if not (match := _BARCODE.fullmatch(sample)):
             primary.append((sample, position, sample))
         elif match[3] in _PRIMARY:
-            primary.append((sample.upper(), position, f"TCGA-{match[1]}-{match[2]}".upper()))
+            primary.append((sample.upper(), position, patient_of(sample)))
     if not primary:
         raise InputError(f"{source} has no primary tumour among its TCGA barcodes; set barcodes to none to keep them.")
     first = {patient: position for _, position, patient in sorted(primary, reverse=True)}

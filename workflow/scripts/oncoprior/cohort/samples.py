@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncoprior.audit import Step
-from oncoprior.cohort.barcodes import infer_barcodes, primary_patients
+from oncoprior.cohort.barcodes import infer_barcodes, patient_of, primary_patients
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import (
     MISSING,
@@ -131,7 +131,8 @@ def _id_position(
         # Beyond the usual places, only a column that holds the known ids wins.
         others = [position for position in filled[:20] if not looks_numeric(columns[position]).all()]
         choices = [*(distinct or candidates), *others]
-        return max(choices, key=lambda position: len(match_samples(columns[position].to_pylist(), known)))
+        patients = set(map(patient_of, known))
+        return max(choices, key=lambda p: len(match_samples(map(patient_of, columns[p].to_pylist()), patients)))
     if numbered and not usual and looks_numeric(columns[candidates[0]]).all():
         return filled[0]
     return (distinct or candidates)[0]

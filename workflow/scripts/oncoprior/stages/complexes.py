@@ -24,7 +24,10 @@ def prepare_complexes(
 ) -> None:
     pool = columns = read_details(table)["features"]
     if source:
-        sets = restrict_sets(read_gene_sets(source, load_names(gene_names)), columns)
+        column_of = {column.upper(): column for column in columns}
+        written = read_gene_sets(source, load_names(gene_names))
+        respelled = {name: [column_of.get(gene.upper(), gene) for gene in genes] for name, genes in written.items()}
+        sets = restrict_sets(respelled, columns)
         if not sets:
             raise InputError(f"{source} and the table share no gene; check that both use the same gene names.")
     else:
