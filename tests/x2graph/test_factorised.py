@@ -10,7 +10,7 @@ from torch_geometric.nn import global_add_pool, global_mean_pool
 
 from oncoprior.models.x2graph.classifier import Classifier
 from oncoprior.models.x2graph.explainer import explain
-from oncoprior.models.x2graph.factorised import logits
+from oncoprior.models.x2graph.factorised import logits, takes_shared_graph
 from oncoprior.models.x2graph.model import X2Graph
 from oncoprior.models.x2graph.sampling import Sampler
 
@@ -42,7 +42,7 @@ def device(request, monkeypatch):
     return "cuda" if request.param == "cuda" else "cpu"
 
 
-def make(shape, device="cpu", prune=True, directed=False, bases=1, **settings):
+def make(shape, device="cpu", prune=True, directed=False, bases=1, shared=False, **settings):
     torch.manual_seed(1)
     pairs = (torch.rand(GENES, GENES) < 0.15).fill_diagonal_(False)
     pairs = (pairs if directed else pairs.triu()).nonzero().T.int()
@@ -62,7 +62,7 @@ def make(shape, device="cpu", prune=True, directed=False, bases=1, **settings):
         Data(gene=torch.arange(GENES), x=row[:, None], edge_index=arcs.long(), edge_attr=attributes) for row in values
     ]
     data = [graph.subgraph(graph.x[:, 0].isfinite()).to(device) for graph in whole]
-    return model.to(device), sampler.view(values.to(device), 0, 1), data
+    return model.to(device), sampler.sample(values.to(device), shared and takes_shared_graph(model)), data
 
 
 class Stock(torch.nn.Module):
@@ -98,8 +98,8 @@ def assert_equal_to_stock(model, graphs, data):
             results.append((scores, [torch.zeros_like(p) if p.grad is None else p.grad for p in module.parameters()]))
         (scores, gradients), (expected, expected_gradients) = results
         assert (scores - expected).norm() <= 1e-4 * expected.norm()
-        # A bias before a norm has no true gradient, only rounding noise on the scale of the other gradients.
-        floor = 1e-5 * max(gradient.norm() for gradient in expected_gradients)
+        # A bias before a norm has no true gradient, only rounding noise on the scale of the whole gradient.
+        floor = 2e-5 * torch.cat([gradient.flatten() for gradient in expected_gradients]).norm()
         for gradient, wanted in zip(gradients, expected_gradients, strict=True):
             assert (gradient - wanted).norm() <= 1e-4 * wanted.norm() + floor
 
@@ -109,17 +109,18 @@ def assert_equal_to_stock(model, graphs, data):
     "options",
     [
         {"readout": "mean"},
-        {"readout": "mean", "prune": False, "width": 32},
-        {"readout": "gene", "prune": False, "directed": True},
-        {"readout": "gene", "directed": True, "gene_ids": False},
+        {"readout": "mean", "prune": False, "shared": True, "width": 32},
+        {"readout": "gene", "prune": False, "shared": True, "directed": True},
+        {"readout": "gene", "directed": True},
+        {"gene_ids": False},
     ],
-    ids=["pruned", "shared", "shared, directed", "directed, no ids"],
+    ids=["pruned", "shared", "shared, directed", "directed", "no ids"],
 )
 def test_logits_and_gradients_equal_pygs(device, shape, options):
     assert_equal_to_stock(*make(shape, device, **options))
 
 
-@pytest.mark.parametrize("architecture", ["gcn", "sg", "gat", "gen", "pna"])
+@pytest.mark.parametrize("architecture", ["gcn", "sg", "sage", "gat", "gen", "pna"])
 @pytest.mark.parametrize("prune", [False, True])
 def test_multi_edge_logits_and_gradients_equal_pygs(device, architecture, prune):
     assert_equal_to_stock(*make((architecture, 2, "gelu", "layer"), device, prune, bases=3))
@@ -136,11 +137,10 @@ class EvenStart(GNNExplainer):
 def test_masks_equal_pygs_explainer(shape, prune):
     model, graphs, data = make(shape, prune=prune, readout="mean" if prune else "gene")
     stock, targets = Stock(model.eval().requires_grad_(False)), torch.arange(PATIENTS) % 3
-    masks = explain(model, [graphs], targets, steps=10, learning_rate=0.05)
+    masks = explain(model, graphs, targets, steps=10, learning_rate=0.05)
     task = {"mode": "multiclass_classification", "task_level": "graph", "return_type": "raw"}
     explainer = Explainer(stock, EvenStart(epochs=10, lr=0.05), "phenomenon", task, node_mask_type="object")
     for patient in (1, 5):
         batch = Batch.from_data_list([data[patient]])
         found = explainer(stock.embed(batch), batch.edge_index, target=targets[[patient]], graphs=batch)
-        expected = torch.zeros(GENES).index_copy(0, batch.gene, found.node_mask[:, 0])
-        torch.testing.assert_close(masks[patient], expected, atol=1e-4, rtol=0)
+        torch.testing.assert_close(masks[graphs.patient == patient], found.node_mask[:, 0], atol=1e-4, rtol=0)

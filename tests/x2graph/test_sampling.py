@@ -48,7 +48,7 @@ def test_torch_builds_the_same_graphs_as_numba(directed, per_patient, nodes, edg
     sampler, _, values = make(directed, nodes, edges, per_patient)
     built = []
     for sampler.fused in (True, False):
-        graphs = sampler.view(values, 2, 3)
+        _, graphs = list(sampler.views(values, 3))[-1]
         arcs = sorted(zip(graphs.target.tolist(), graphs.edge.tolist(), graphs.source.tolist(), strict=True))
         assert graphs.is_loop[graphs.first_arc[:-1]].all()
         built.append({name: part.tolist() for name, part in asdict(graphs).items()} | {"source": arcs, "edge": None})
@@ -62,6 +62,18 @@ def test_batch_sampling_prunes_one_draw():
     assert (len(genes), len(arcs)) == (20, 30)
     for row, graph in zip(values[1:].isfinite(), others, strict=True):
         assert graph == ([gene for gene in genes if row[gene]], [(a, b) for a, b in arcs if row[a] and row[b]])
+
+
+@pytest.mark.parametrize("per_patient", [False, True])
+@pytest.mark.parametrize("nodes", [1, 4, 7, 29])
+def test_views_hold_every_node(per_patient, nodes):
+    sampler, _, values = make(False, nodes, 3, per_patient)
+    seen, views = torch.zeros_like(values, dtype=torch.bool), torch.zeros(len(values))
+    for rows, graphs in sampler.views(values, 2):
+        seen[rows[graphs.patient], graphs.gene] = True
+        views[rows] += 1
+    assert torch.equal(seen, values.isfinite())
+    assert views.min() >= 2
 
 
 def test_nodes_and_edges_are_drawn_evenly():

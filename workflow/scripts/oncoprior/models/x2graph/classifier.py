@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch_geometric.nn import GAT, GCN, PNA, GENConv, GraphSAGE, MessagePassing, SGConv, global_add_pool
+from torch_geometric.nn import GAT, GCN, PNA, GENConv, GraphConv, GraphSAGE, MessagePassing, SGConv, global_add_pool
 from torch_geometric.nn.models.basic_gnn import BasicGNN
 
 from oncoprior.models.x2graph.sampling import Graphs
@@ -28,6 +28,15 @@ class _GEN(BasicGNN):
         return GENConv(in_channels, out_channels, **options)
 
 
+class _WeightedSAGE(BasicGNN):
+    """SAGEConv takes no edge weights. GraphConv with mean aggregation is the same layer, and does."""
+
+    supports_edge_weight, supports_edge_attr = True, False
+
+    def init_conv(self, in_channels: int, out_channels: int, **options: Any) -> MessagePassing:
+        return GraphConv(in_channels, out_channels, "mean", **options)
+
+
 ARCHITECTURES = {"sg": _SG, "gen": _GEN, "gcn": GCN, "sage": GraphSAGE, "gat": GAT, "pna": PNA}
 
 
@@ -44,6 +53,8 @@ class Classifier(nn.Module):
         self.gene_id = nn.Embedding(genes, width // 2 if settings.gene_ids else 0)
         self.gene_value = nn.Linear(1, width - self.gene_id.embedding_dim)
         stack = ARCHITECTURES[self.architecture]
+        if stack is GraphSAGE and membership is not None:
+            stack = _WeightedSAGE
         options: dict[str, Any] = {}
         if stack is PNA:
             scalers = ["identity", "amplification", "attenuation"]
@@ -57,7 +68,7 @@ class Classifier(nn.Module):
         self.gnn = stack(width, width, settings.layers, act=settings.activation, norm=settings.norm, **options)
         self.gene_shares: nn.Parameter | None = None
         head: list[nn.Module] = []
-        if settings.readout == "gene":
+        if settings.readout == "gene" and settings.gene_ids:
             self.gene_shares = nn.Parameter(torch.randn(genes, settings.heads) * 0.1 + 0.1)
             nn.init.normal_(self.gene_id.weight, std=0.1)
             width *= settings.heads

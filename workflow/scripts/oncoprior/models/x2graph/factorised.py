@@ -13,14 +13,34 @@ from torch_geometric.nn import BatchNorm, InstanceNorm, LayerNorm
 from torch_geometric.utils import softmax
 
 from oncoprior.models.x2graph.classifier import Classifier
-from oncoprior.models.x2graph.hidden import Hidden, add_rows, sum_into
-from oncoprior.models.x2graph.sampling import Graphs
+from oncoprior.models.x2graph.hidden import Hidden, add_rows, add_softmax, is_fused, sum_into
+from oncoprior.models.x2graph.sampling import Graphs, Sampler, SharedGraph
 
 
-def logits(model: Classifier, graphs: Graphs, mask: Tensor | None = None) -> Tensor:
+def is_factorised(model: Classifier) -> bool:
+    """Minima and maxima (PNA) and a vector on each edge leave no product to save."""
+    return model.architecture != "pna" and not (model.membership is not None and model.gnn.supports_edge_attr)
+
+
+def takes_shared_graph(model: Classifier) -> bool:
+    return model.architecture in ("gcn", "sg", "sage") and model.gnn.num_layers == 2 and model.membership is None
+
+
+def floats_per_graph(model: Classifier, sampler: Sampler, shared: bool) -> int:
+    """Roughly what one graph takes in memory, with gradients."""
+    arcs = sampler.node_quota if shared else sampler.most_arcs
+    stored = 6 * model.gnn.hidden_channels * model.gnn.num_layers
+    if not is_factorised(model) or not is_fused(model.gene_value.weight):
+        return stored * (arcs + 2 * sampler.node_quota)
+    nothing_stored = model.architecture != "gen" and model.gnn.num_layers <= 2
+    return 16 * arcs + (32 if nothing_stored else stored) * sampler.node_quota
+
+
+def logits(model: Classifier, graphs: Graphs | SharedGraph, mask: Tensor | None = None) -> Tensor:
     """The fastest way to the model's logits. `mask` multiplies each node's embedded features."""
-    edge_vectors = model.membership is not None and model.gnn.supports_edge_attr
-    if model.architecture == "pna" or edge_vectors:
+    if isinstance(graphs, SharedGraph):
+        return model.classify(graphs.graph, _shared_stack(model, graphs.graph, graphs.values).flatten(1))
+    if not is_factorised(model):
         embedded = model.embed(graphs)
         return model(graphs, embedded if mask is None else embedded * mask[:, None])
     stack = _gen_stack if model.architecture == "gen" else _linear_stack
@@ -85,14 +105,34 @@ def _linear_stack(model: Classifier, graphs: Graphs, embedded: _Embedded) -> Ten
             summed = states.aggregate(graphs, weight, matrices)
         states = _activate(summed.rescaled(1, bias), norm, model.gnn.act)
     weight = _attention(last, graphs, states) if fixed is None else fixed
-    matrices, bias = _linear_parts(last)
-    # A node's share of the readout is what its outgoing arcs carry to the nodes that are read.
+    return _read_out(model, graphs, weight, states if isinstance(states, Hidden) else states.hidden())
+
+
+def _shared_stack(model: Classifier, graph: Graphs, values: Tensor) -> Tensor:
+    """Two layers of fixed weights on one graph: the genes' rows cross its arcs once, for all patients."""
+    weight, (matrices, bias) = _fixed_weights(model, graph), _linear_parts(model.gnn.convs[0])
+    (patients, nodes), kinds, width = values.shape, len(matrices), len(bias)
+    table, direction = _Embedded(model, graph, None).mapped(torch.cat(matrices))
+    slots, senders = (graph.by_kind(ends, kinds) for ends in (graph.target, graph.gene.index_select(0, graph.source)))
+    table = add_rows(nodes * kinds, slots, senders, weight, table.view(-1, width))
+    signal = add_rows(nodes * kinds, slots, graph.source, weight, values.T).T.reshape(-1, kinds)
+    steps = torch.arange(patients * nodes + 1, dtype=torch.int32, device=values.device)
+    # Each node's sum is now one term per kind of arc, so it stands alone with that many arcs from itself.
+    ends, edge = steps[:-1].repeat_interleave(kinds), steps[:kinds].repeat(patients * nodes) - 1
+    row = steps[:nodes].repeat(patients)
+    copies = Graphs(steps[::nodes], row, values.flatten(), steps * kinds, ends, ends, edge, graph.available)
+    states = Hidden.of(copies, values.new_ones(len(ends)), table, row, signal, direction.view(kinds, width))
+    return _read_out(model, graph, weight, _activate(states.rescaled(1, bias), model.gnn.norms[0], model.gnn.act))
+
+
+def _read_out(model: Classifier, graphs: Graphs, weight: Tensor, states: Hidden) -> Tensor:
+    """The last layer and the readout. A node's share is what its outgoing arcs carry to the nodes that are read."""
+    matrices, bias = _linear_parts(model.gnn.convs[-1])
     table, nodes, kinds = _readout_table(model, graphs), len(graphs.gene), len(matrices)
-    senders = graphs.source if kinds == 1 else graphs.source * kinds + graphs.is_loop
-    shares = add_rows(nodes * kinds, senders, graphs.gene.index_select(0, graphs.target), weight, table)
-    pooled = (states if isinstance(states, Hidden) else states.hidden()).pool(
-        shares.view(nodes, kinds * table.shape[1])
-    )
+    senders, readers = graphs.by_kind(graphs.source, kinds), graphs.gene.index_select(0, graphs.target)
+    shares = add_rows(nodes * kinds, senders, readers, weight, table).view(nodes, kinds * table.shape[1])
+    copies = states.graphs.patients // graphs.patients
+    pooled = states.pool(shares if copies == 1 else shares.repeat(copies, 1))
     totals = add_rows(graphs.patients, graphs.patient, graphs.gene, torch.ones_like(graphs.value), table)
     mapped = sum(part @ matrix.T for part, matrix in zip(pooled.chunk(kinds, 1), matrices, strict=True))
     return mapped + totals[:, :, None] * bias
@@ -103,8 +143,7 @@ def _gen_stack(model: Classifier, graphs: Graphs, embedded: _Embedded) -> Tensor
     states, unlinked, ones = embedded.hidden(), _unlinked(graphs), torch.ones_like(graphs.value)
     for conv, norm in zip(model.gnn.convs, model.gnn.norms, strict=True):
         expand, inner_norm, relu, _, contract = conv.mlp
-        dense = states.dense()
-        dense = dense + conv.propagate(graphs.edge_index, x=(dense, dense), edge_attr=None)
+        dense = add_softmax(conv, graphs, states.dense())
         states = _activate(_aggregate(unlinked, ones, dense, [expand.weight]), inner_norm, relu)
         if conv is not model.gnn.convs[-1]:
             states = _activate(_aggregate(unlinked, ones, states.dense(), [contract.weight]), norm, model.gnn.act)
@@ -119,17 +158,20 @@ def _linear_parts(conv: Any) -> tuple[list[Tensor], Tensor]:
     """A layer's matrix for arcs, then SAGE's for self-loops; and its bias."""
     if hasattr(conv, "lin_r"):
         return [conv.lin_l.weight, conv.lin_r.weight], conv.lin_l.bias
+    if hasattr(conv, "lin_root"):
+        return [conv.lin_rel.weight, conv.lin_root.weight], conv.lin_rel.bias
     return [conv.lin.weight], conv.bias if conv.lin.bias is None else conv.lin.bias
 
 
 def _fixed_weights(model: Classifier, graphs: Graphs) -> Tensor:
-    degree = graphs.first_arc.diff().float()
-    if model.architecture == "sage":
-        return torch.where(graphs.is_loop, 1, (degree - 1).reciprocal().index_select(0, graphs.target))
-    strength: Tensor | float = 1
-    if model.membership is not None:
+    degree, strength = graphs.first_arc.diff().float(), graphs.value.new_ones(1)
+    if model.membership is not None and len(model.membership):
         strength = torch.where(graphs.is_loop, 1, model.edge_weights(model.membership[graphs.edge]))
-        degree = sum_into(len(degree), graphs.target, strength)
+    if model.architecture == "sage":
+        mean = (degree - 1).clamp(min=1).reciprocal().index_select(0, graphs.target)
+        return mean.masked_fill_(graphs.is_loop, 1) * strength
+    if model.membership is not None:
+        degree = sum_into(len(degree), graphs.target, strength.expand(len(graphs.target)))
     damping = degree.rsqrt()
     return damping.index_select(0, graphs.source) * damping.index_select(0, graphs.target) * strength
 

@@ -48,9 +48,17 @@ class Hidden:
 
     def moments(self) -> tuple[Tensor, Tensor]:
         """Each patient's mean and variance per channel, before the activation."""
-        sums = self._reduce(MOMENTS).view(self.graphs.patients, 2, -1)
-        mean, mean_square = (sums / self.graphs.sizes.clamp(min=1)[:, None, None]).unbind(1)
-        return mean * self.scale + self.shift, (mean_square - mean.square()).clamp(min=0) * self.scale.square()
+        # Squares are summed about a first estimate of the mean, since float32 loses a small variance beside a large mean.
+        centre = torch.zeros_like(self.shift)
+        with torch.no_grad():
+            centre = self._moments_about(centre)[0]
+        offset, mean_square = self._moments_about(centre)
+        variance = (mean_square - offset.square()).clamp(min=0)
+        return (centre + offset) * self.scale + self.shift, variance * self.scale.square()
+
+    def _moments_about(self, centre: Tensor) -> tuple[Tensor, ...]:
+        sums = replace(self, shift=-centre)._reduce(MOMENTS).view(self.graphs.patients, 2, -1)
+        return (sums / self.graphs.sizes.clamp(min=1)[:, None, None]).unbind(1)
 
     def dense(self) -> Tensor:
         """Nodes x width."""
@@ -73,20 +81,21 @@ class Hidden:
             *map(_array, (graphs.first_node, graphs.first_arc, graphs.source, self.row, self.value))
         )
         slope = (self.table.new_zeros(1) if self.slope is None else self.slope).expand_as(self.scale)
-        wide = map(padded, (self.table, self.direction, self.scale, self.shift, slope))
-        operand = padded(operand) if mode == PROJECT else operand
+        wide = map(_padded, (self.table, self.direction, self.scale, self.shift, slope))
+        operand = _padded(operand) if mode == PROJECT else operand
         out = _FusedReduction.apply(layout, self.slope is None, mode, self.weight, *wide, operand)
-        return out if mode == PROJECT or width % LANES == 0 else out[:, :width].contiguous()
+        return out if mode == PROJECT else _unpadded(out, width)
 
     def _reduce_with_torch(self, mode: int, operand: Tensor) -> Tensor:
         graphs, kinds = self.graphs, len(self.direction)
         kind = graphs.is_loop * (kinds - 1)
         sums = add_rows(
-            len(graphs.gene), graphs.target, self.row[graphs.source] * kinds + kind, self.weight, self.table
+            len(graphs.gene), graphs.target, graphs.by_kind(self.row[graphs.source], kinds), self.weight, self.table
         )
         signal = functional.one_hot(kind, kinds) * self.value[graphs.source] * self.weight[:, None]
         sums = sums + sum_into(len(graphs.gene), graphs.target, signal) @ self.direction
         if mode == MOMENTS:
+            sums = sums + self.shift[graphs.patient]
             return sum_into(graphs.patients, graphs.patient, torch.cat([sums, sums.square()], 1))
         states = sums * self.scale[graphs.patient] + self.shift[graphs.patient]
         states = functional.gelu(states) if self.slope is None else functional.prelu(states, self.slope)
@@ -106,7 +115,18 @@ def add_rows(size: int, into: Tensor, taken: Tensor, weight: Tensor, table: Tens
     return sum_into(size, into, weight[:, None] * table[taken])
 
 
-def padded(matrix: Tensor) -> Tensor:
+def add_softmax(conv: Any, graphs: Graphs, states: Tensor) -> Tensor:
+    """Each node's state plus the softmax aggregate of its neighbours', as in GEN's layer `conv`."""
+    if is_fused(states):
+        return _unpadded(_FusedSoftmax.apply(graphs, _padded(states)), states.shape[1])
+    return states + conv.propagate(graphs.edge_index, x=(states, states), edge_attr=None)
+
+
+def _unpadded(matrix: Tensor, width: int) -> Tensor:
+    return matrix[:, :width].contiguous() if width % LANES else matrix
+
+
+def _padded(matrix: Tensor) -> Tensor:
     missing = -matrix.shape[1] % LANES
     return functional.pad(matrix, (0, missing)) if missing else matrix
 
@@ -140,6 +160,21 @@ class _FusedReduction(torch.autograd.Function):
         into = [_zeros(len(term) * want, *term.shape[1:]) for term, want in zip(terms, wanted, strict=True)]
         kernels.reduce_states_backward(layout, terms, gelu, mode, _array(above), kernels.Terms(*into))
         return None, None, None, *(torch.from_numpy(g) if want else None for g, want in zip(into, wanted, strict=True))
+
+
+class _FusedSoftmax(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, graphs: Graphs, states: Tensor) -> Tensor:
+        context.save_for_backward(graphs.first_arc, graphs.source, states)
+        out = _zeros(*states.shape)
+        kernels.add_softmax(_array(graphs.first_arc), _array(graphs.source), _array(states), out)
+        return torch.from_numpy(out)
+
+    @staticmethod
+    def backward(context: Any, above: Tensor) -> tuple[None, Tensor]:
+        out = _zeros(*above.shape)
+        kernels.add_softmax_backward(*map(_array, (*context.saved_tensors, above)), out)
+        return None, torch.from_numpy(out)
 
 
 class _FusedRows(torch.autograd.Function):

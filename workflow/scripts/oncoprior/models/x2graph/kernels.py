@@ -11,6 +11,7 @@ from numba import njit
 from oncoprior.models.x2graph.lanes import LANES, add_to, load, repeat, total, where_positive
 
 MOMENTS, DENSE, POOL, PROJECT = range(4)
+_GEN_EPSILON = 1e-7  # what PyG's GENConv adds to each message
 
 # The kernels allocate nothing, so they can do without reference counts, which would cost more than the arithmetic.
 _kernel = njit(cache=True, error_model="numpy", _nrt=False)
@@ -93,8 +94,9 @@ def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.n
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
-                    add_to(out, 2 * patient, channel, state)
-                    add_to(out, 2 * patient + 1, channel, state * state)
+                    shifted = state + load(terms.shift, patient, channel)
+                    add_to(out, 2 * patient, channel, shifted)
+                    add_to(out, 2 * patient + 1, channel, shifted * shifted)
                     continue
                 normalised = state * load(terms.scale, patient, channel) + load(terms.shift, patient, channel)
                 active = _activate(normalised, gelu, slope)[0]
@@ -117,7 +119,8 @@ def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, 
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
-                    gradient = load(above, 2 * patient, channel) + 2 * state * load(above, 2 * patient + 1, channel)
+                    shifted = state + load(terms.shift, patient, channel)
+                    gradient = load(above, 2 * patient, channel) + 2 * shifted * load(above, 2 * patient + 1, channel)
                 else:
                     scale = load(terms.scale, patient, channel)
                     normalised = state * scale + load(terms.shift, patient, channel)
@@ -147,6 +150,43 @@ def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, 
                         add_to(into.table, row, channel, terms.weight[arc] * gradient)
                     if len(into.direction):
                         add_to(into.direction, kind, channel, terms.weight[arc] * value * gradient)
+
+
+@_inlined
+def _softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, node: int, channel: int) -> Any:
+    """Over the neighbours' rectified states: the largest, the softmax's denominator, and the weighted mean."""
+    top, denominator, numerator = repeat(0), repeat(1e-16), repeat(0)
+    for arc in range(first_arc[node] + 1, first_arc[node + 1]):
+        state = load(states, source[arc], channel)
+        top = where_positive(state - top, state, top)
+    for arc in range(first_arc[node] + 1, first_arc[node + 1]):
+        message = _activate(load(states, source[arc], channel), False, 0)[0]
+        weight = _decay(top - message)
+        denominator, numerator = denominator + weight, numerator + weight * (message + _GEN_EPSILON)
+    return top, denominator, numerator / denominator
+
+
+@_kernel
+def add_softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, out: np.ndarray) -> None:
+    for node in range(len(states)):
+        for channel in range(0, states.shape[1], LANES):
+            mean = _softmax(first_arc, source, states, node, channel)[2]
+            add_to(out, node, channel, load(states, node, channel) + mean)
+
+
+@_kernel
+def add_softmax_backward(
+    first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, above: np.ndarray, out: np.ndarray
+) -> None:
+    for node in range(len(states)):
+        for channel in range(0, states.shape[1], LANES):
+            top, denominator, mean = _softmax(first_arc, source, states, node, channel)
+            gradient = load(above, node, channel)
+            add_to(out, node, channel, gradient)
+            for arc in range(first_arc[node] + 1, first_arc[node + 1]):
+                message, passes = _activate(load(states, source[arc], channel), False, 0)
+                weight = _decay(top - message) / denominator
+                add_to(out, source[arc], channel, gradient * passes * weight * (1 + message - mean))
 
 
 @_kernel

@@ -1,6 +1,6 @@
 """X2Graph as an estimator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +16,9 @@ from oncoprior.models.base import Model, Rows
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.x2graph.classifier import ARCHITECTURES, Classifier
 from oncoprior.models.x2graph.explainer import explain
-from oncoprior.models.x2graph.factorised import logits
+from oncoprior.models.x2graph.factorised import floats_per_graph, logits, takes_shared_graph
 from oncoprior.models.x2graph.merging import merge
-from oncoprior.models.x2graph.sampling import Graphs, Sampler
+from oncoprior.models.x2graph.sampling import Graphs, Sampler, SharedGraph
 
 if TYPE_CHECKING:
     import optuna
@@ -32,8 +32,12 @@ _CHOICES = {
 }
 _LEAST = {"layers": 1, "width": 2, "heads": 1, "views": 1, "epochs": 1, "batch_size": 2, "patience": 1}
 _LEAST |= {"explain_steps": 1, "sample_nodes": 1, "sample_edges": 0}
-# Outside training, patients go through in groups of about this many arcs x channels.
-_GROUP_SIZE = 2**24
+# Outside training, patients go through in groups that take about this many floats.
+_GROUP_FLOATS = 2**27
+_GROUP_PATIENTS = 256
+
+# The patients' rows and their graphs, for each view of each group.
+Views = Iterable[tuple[Tensor, Graphs | SharedGraph]]
 
 
 @dataclass(eq=False, repr=False)
@@ -63,8 +67,8 @@ class X2Graph(Model):
     patience: int = 15
     oversample: bool = False
     class_balance: float = 0.5
-    explain_steps: int = 25
-    explain_rate: float = 0.04
+    explain_steps: int = 10
+    explain_rate: float = 0.1
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:  # type: ignore[override]
@@ -86,8 +90,6 @@ class X2Graph(Model):
         networks = self.prior if isinstance(self.prior, list) else [self.prior]
         if not networks or not all(isinstance(network, Network) for network in networks):
             raise InputError("X2Graph needs a knowledge base; give a Network, or a list of them, as its prior.")
-        if len(networks) > 1 and self.architecture == "sage":
-            raise InputError("SAGE layers cannot tell knowledge bases apart; give one, or choose another architecture.")
         return networks  # type: ignore[return-value]
 
     def _check_settings(self) -> None:
@@ -113,11 +115,17 @@ class X2Graph(Model):
         class_weights = None if self.oversample else counts.float() ** -self.class_balance
 
         def batch_loss(batch: Tensor) -> Tensor:
-            scores = logits(self.classifier_, self.sampler_.sample(values[training[batch]]))
+            scores = logits(self.classifier_, self.sampler_.sample(values[training[batch]], self._shared))
             return functional.cross_entropy(scores, labels[training[batch]], class_weights)
 
+        # Early stopping sees the same views at every epoch, so they are kept unless they are large.
+        held_values = values[held]
+        arcs = len(held) * len(self.features_) / self.sampler_.node_quota * self.sampler_.most_arcs
+        kept = list(self._views(held_values, 1, self._shared)) if 4 * arcs < _GROUP_FLOATS else None
+
         def validation_loss() -> Tensor:
-            return functional.nll_loss(self._log_probabilities(values[held]), labels[held], class_weights)
+            scores = self._mean_logits(kept or self._views(held_values, 1, self._shared), len(held))
+            return functional.cross_entropy(scores, labels[held], class_weights)
 
         schedule = Schedule(
             self.epochs,
@@ -137,9 +145,7 @@ class X2Graph(Model):
         edges = torch.tensor(self.network_.edges, dtype=torch.int32, device=self.device_)
         quotas = self.sample_nodes, self.sample_edges
         self.sampler_ = Sampler(genes, edges, self.network_.directed, *quotas, self.sampling == "patient")
-        whole = self.sampler_.view(torch.zeros(1, genes, device=self.device_), 0, 1)
-        # One node of degree 1 is added, since PNA divides by the mean degree.
-        degrees = functional.pad(whole.first_arc.diff() - 1, (0, 1), value=1).bincount().cpu()
+        degrees = self.sampler_.degree_histogram()
         membership = torch.tensor(self.membership_).float() if self.membership_.shape[1] > 1 else None
         self.classifier_ = Classifier(self, genes, len(self.classes_), membership, degrees).to(self.device_)
 
@@ -154,31 +160,38 @@ class X2Graph(Model):
         scaled[values == 0] = np.nan
         return torch.from_numpy(scaled).to(self.device_)
 
-    def _views(self, values: Tensor) -> Iterator[Graphs]:
-        views = self.views if self.sampler_.draws else 1
-        return (self.sampler_.view(values, view, views) for view in range(views))
+    @property
+    def _shared(self) -> bool:
+        return not self.prune and takes_shared_graph(self.classifier_)
 
-    def _group_size(self) -> int:
-        return max(1, _GROUP_SIZE // (self.sampler_.most_arcs * self.width))
+    def _views(self, values: Tensor, least: int, shared: bool) -> Views:
+        size = min(max(_GROUP_FLOATS // floats_per_graph(self.classifier_, self.sampler_, shared), 1), _GROUP_PATIENTS)
+        for start in range(0, len(values), size):
+            for rows, graphs in self.sampler_.views(values[start : start + size], least, shared):
+                yield start + rows, graphs
 
     @torch.no_grad()
-    def _log_probabilities(self, values: Tensor) -> Tensor:
-        scores = [
-            torch.stack([logits(self.classifier_, graphs) for graphs in self._views(group)]).mean(0)
-            for group in values.split(self._group_size())
-        ]
-        return torch.cat(scores).log_softmax(1)
+    def _mean_logits(self, views: Views, patients: int) -> Tensor:
+        sums = torch.zeros(patients, len(self.classes_), device=self.device_)
+        counts = sums.new_zeros(patients, 1)
+        for rows, graphs in views:
+            sums[rows] += logits(self.classifier_, graphs)
+            counts[rows] += 1
+        return sums / counts
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
-        return self._log_probabilities(self._node_values(values)).double().softmax(1).cpu().numpy()
+        views = self._views(self._node_values(values), self.views, self._shared)
+        return self._mean_logits(views, len(values)).double().softmax(1).cpu().numpy()
 
     def _attribute(self, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        tensors = self._node_values(values), torch.tensor(targets, device=self.device_)
-        masks = [
-            explain(self.classifier_, list(self._views(group)), classes, self.explain_steps, self.explain_rate)
-            for group, classes in zip(*(tensor.split(self._group_size()) for tensor in tensors), strict=True)
-        ]
-        return torch.cat(masks).cpu().numpy()
+        classes = torch.tensor(targets, device=self.device_)
+        sums, counts = torch.zeros(2, *values.shape, device=self.device_)
+        for rows, graphs in self._views(self._node_values(values), 1, shared=False):
+            assert isinstance(graphs, Graphs)
+            cells = rows[graphs.patient], graphs.gene
+            sums[cells] += explain(self.classifier_, graphs, classes[rows], self.explain_steps, self.explain_rate)
+            counts[cells] += 1
+        return (sums / counts.clamp(min=1)).cpu().numpy()
 
     def _state(self) -> State:
         weights = {f"weights.{name}": tensor.cpu().numpy() for name, tensor in self.classifier_.state_dict().items()}

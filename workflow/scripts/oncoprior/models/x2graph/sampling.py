@@ -1,5 +1,6 @@
 """Batches of patients' graphs: pruned, sampled, and joined into one graph."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,10 +39,22 @@ class Graphs:
     def is_loop(self) -> Tensor:
         return self.edge < 0
 
+    def by_kind(self, rows: Tensor, kinds: int) -> Tensor:
+        """Each arc's row in a table that has `kinds` rows a node, of which a second is for self-loops."""
+        return rows if kinds == 1 else rows * kinds + self.is_loop
+
     @cached_property
     def edge_index(self) -> Tensor:
         """The arcs as PyG takes them, without self-loops."""
         return torch.stack([self.source, self.target])[:, ~self.is_loop].long()
+
+
+@dataclass(frozen=True)
+class SharedGraph:
+    """Patients who all have the same nodes and edges."""
+
+    graph: Graphs  # of one patient, whose values mean nothing
+    values: Tensor  # patients x nodes
 
 
 class Sampler:
@@ -69,34 +82,60 @@ class Sampler:
         """In one patient's graph, with self-loops."""
         return self.node_quota + self.edge_quota * (1 if self.directed else 2)
 
-    def sample(self, values: Tensor) -> Graphs:
-        """A random draw for training. `values` is patients x genes, with NaN for a pruned node."""
+    def degree_histogram(self) -> Tensor:
+        """Of a draw from the unpruned network, with one node of degree 1 added, since PNA divides by the mean."""
+        values, starts = self.edges.new_zeros(1, self.genes).float(), self.edges.new_zeros(1, 2).long()
+        graph = self._build(values, self.view_order, starts, self.edges, _count_nodes(values))
+        return torch.nn.functional.pad(graph.first_arc.diff() - 1, (0, 1), value=1).bincount().cpu()
+
+    def sample(self, values: Tensor, shared: bool = False) -> Graphs | SharedGraph:
+        """A random draw for training. `values` is patients x genes, with NaN for a pruned node.
+
+        `shared` says that nothing is pruned, and that the caller can use a SharedGraph.
+        """
         order = torch.randperm(self.genes, device=values.device, dtype=torch.int32)
-        return self._draw(values, order, torch.rand(len(values), 2, device=values.device))
+        starts = torch.randint(2**62, (len(values), 2), device=values.device)
+        return self._draw(values, order, starts, shared and not (self.per_patient and self.draws))
 
-    def view(self, values: Tensor, view: int, views: int) -> Graphs:
-        """One of `views` fixed draws, in which a patient's graph depends on that patient alone."""
-        return self._draw(values, self.view_order, values.new_full((len(values), 2), view / views))
+    def views(self, values: Tensor, least: int, shared: bool = False) -> Iterator[tuple[Tensor, Graphs | SharedGraph]]:
+        """Fixed draws that together hold every node: `least` for a patient, or more if that takes more.
 
-    def _draw(self, values: Tensor, order: Tensor, starts: Tensor) -> Graphs:
-        available = (values == values).sum(1)
-        edges = self.edges
-        if not self.per_patient and self.draws:
-            shared = self._build(values.new_zeros(1, self.genes), order, starts[:1], edges, available[:1])
-            values = values + values.new_full((self.genes,), torch.nan).index_fill_(0, shared.gene.long(), 0)
-            ends = shared.gene[shared.edge_index]
-            edges = torch.cat([ends, shared.edge[None, ~shared.is_loop]])
+        Yields the rows that have a further view, and their graphs. A patient's views depend on that patient alone.
+        """
+        listed = ~values[:, self.view_order].isnan() if self.per_patient else torch.ones_like(values, dtype=torch.bool)
+        ranks = listed.cumsum(1, dtype=torch.int32)
+        sizes = ranks[:, -1].long()
+        counts = (-(-sizes // self.node_quota)).clamp(min=least if self.draws else 1)
+        for view in range(int(counts.max())):
+            rows = (counts > view).nonzero()[:, 0]
+            first_nodes = torch.searchsorted(ranks, (sizes * view // counts).int()[:, None], right=True)[:, 0]
+            starts = torch.stack([first_nodes, self.edges.shape[1] * view // counts], 1)
+            yield rows, self._draw(values[rows], self.view_order, starts[rows], shared)
+
+    def _draw(self, values: Tensor, order: Tensor, starts: Tensor, shared: bool) -> Graphs | SharedGraph:
+        edges, available = self.edges, torch.full_like(starts[:, 0], self.genes) if shared else _count_nodes(values)
+        if shared or (self.draws and not self.per_patient):
+            graph = self._build(values.new_zeros(1, self.genes), order, starts[:1], edges, available[:1])
+            if shared:
+                return SharedGraph(graph, values.index_select(1, graph.gene))
+            values = values + values.new_full((self.genes,), torch.nan).index_fill_(0, graph.gene.long(), 0)
+            ends = graph.gene[graph.edge_index]
+            edges = torch.cat([ends, graph.edge[None, ~graph.is_loop]])
             edges = edges if self.directed else edges[:, ends[0] < ends[1]]
         return self._build(values, order, starts, edges, available)
 
     def _build(self, values: Tensor, order: Tensor, starts: Tensor, edges: Tensor, available: Tensor) -> Graphs:
-        starts = (starts.double() * starts.new_tensor([self.genes, edges.shape[1]])).long()
+        starts = starts % starts.new_tensor([self.genes, max(1, edges.shape[1])])
         tensors = (values.contiguous(), order, starts, edges.contiguous())
         limits = (self.node_quota, self.edge_quota, self.directed)
         if self.fused:
             arrays = _build_on_cpu(*(tensor.numpy() for tensor in tensors), *limits)
             return Graphs(*map(torch.from_numpy, arrays), available=available)  # type: ignore[misc]
         return Graphs(*_build_with_torch(*tensors, *limits), available=available)  # type: ignore[misc]
+
+
+def _count_nodes(values: Tensor) -> Tensor:
+    return values.shape[1] - values.isnan().sum(1, dtype=torch.int32)
 
 
 def _shuffled(count: int) -> Tensor:
