@@ -9,6 +9,9 @@ min_version("9.27")
 sys.path.insert(0, str(Path(workflow.current_basedir.get_path_or_uri(secret_free=True), "workflow/scripts")))
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "rules/common.smk"
 include: "rules/download.smk"
 include: "rules/cohorts.smk"
@@ -17,13 +20,15 @@ include: "rules/train.smk"
 include: "rules/evaluate.smk"
 include: "rules/explain.smk"
 include: "rules/report.smk"
+include: "rules/provenance.smk"
 
 
 rule all:
     default_target: True
     input:
         f"{RESULTS}/report.html",
-        [f"{wiring.task_folder(task)}/model.safetensors" for task in study.run],
+        FINAL_MODELS,
+        rules.provenance.output,
 
 
 rule verdict:
@@ -33,4 +38,4 @@ rule verdict:
 
 rule downloads:
     input:
-        [study.path(reference) for reference in study.references() if study.download(reference)],
+        [wiring.source(reference) for reference in study.references() if study.download(reference)],

@@ -19,6 +19,8 @@ run_external: [tcga_to_metabric, metabric_to_tcga]
 data_dir: .
 download_cache: resources/downloads
 simulated: false
+gpu: false
+jobs_per_gpu: 2
 data_note: null
 gene_names: hgnc
 known_complexes: null

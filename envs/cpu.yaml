@@ -1,4 +1,32 @@
+# The versions under pip are those of requirements.lock; a test keeps them equal.
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.11.17
+  - pytorch-cpu=2.13.0
+  - numpy=2.4.6
+  - pip=26.2.1
+  - pip:
+      - captum==0.9.0
+      - charset-normalizer==3.5.3
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - optuna==5.1.0
+      - pandas==3.1.2
+      - pyarrow==27.0.0
+      - python-calamine==0.12.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - statsmodels==0.15.0
+      - torch-geometric==2.8.1
+      - tqdm==4.70.2
+      - urllib3==2.8.1
+      - xgboost-cpu==3.2.0; sys_platform != 'darwin'
+      - xgboost==3.2.0; sys_platform == 'darwin'

@@ -1,18 +1,32 @@
+import atexit
+import shlex
 import time
 
 from oncoprior.errors import InputError
-from oncoprior.study.config import resolve
+from oncoprior.study.config import ROOT, resolve
 from oncoprior.study.failures import print_failures
-from oncoprior.study.resources import memory_mb, minutes
+from oncoprior.study.resources import Demands
+from oncoprior.study.stale_locks import clear_stale_locks
 from oncoprior.study.study import Study
 from oncoprior.study.wiring import Wiring
 
+# As a module, the working directory and its config.yaml belong to another workflow.
+STANDALONE = workflow.modifier.is_main_snakefile()
+
 try:
-    study = Study(resolve(config, Path()))
+    study = Study(resolve(config, Path() if STANDALONE else ROOT))
 except InputError as error:
     sys.exit(f"Error: {error}")
 
+if STANDALONE and workflow.is_main_process:
+    clear_stale_locks(Path(".snakemake"))
+
+# Snakemake puts the interpreter's path into shell commands without quotes.
+if Path(sys.executable).exists():
+    sys.executable = shlex.quote(sys.executable)
+
 wiring = Wiring(study)
+demands = Demands(study)
 tasks = study.tasks
 RESULTS = study.results
 LOGS = f"{RESULTS}/logs"
@@ -20,6 +34,7 @@ TABLE = f"{RESULTS}/cohorts/{{cohort}}/{{table}}"
 TASK = f"{RESULTS}/tasks/{{task}}"
 FOLD = f"{TASK}/models/{{model}}/fold_{{fold}}"
 FUSIONS = [name for name, model in study.config["models"].items() if model["type"] == "fusion"]
+FINAL_MODELS = [f"{wiring.task_folder(task)}/model.safetensors" for task in study.run]
 STARTED = time.time()
 
 
@@ -37,4 +52,28 @@ wildcard_constraints:
 
 
 onerror:
-    print_failures(LOGS, STARTED)
+    atexit.register(print_failures, Path(LOGS).absolute(), STARTED)
+
+
+# Every working rule inherits from this one. It calls the function under oncoprior.stages that params.stage names,
+# with the rule's inputs, outputs and other params as arguments.
+rule stage:
+    log:
+        f"{LOGS}/stage.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        **demands.of(per_input_mb=6),
+    script:
+        "../workflow/scripts/run_stage.py"
+
+
+# The parent of rules that fit or apply the model named by their wildcard `model`.
+use rule stage as model_stage with:
+    conda:
+        lambda w: "../envs/cuda.yaml" if demands.gpus(w) else "../envs/cpu.yaml"
+    resources:
+        **demands.of(per_input_mb=12, base_mb=3000, minutes=120),
+        gpu=demands.gpus,
+        jobs_per_gpu=demands.jobs_per_gpu,

@@ -5,46 +5,30 @@ SOURCES = {source["file"]: name for name in study.config["sources"] if (source :
 
 if study.config["simulated"]:
 
-    rule simulate:
+    use rule stage as simulate with:
         output:
-            files=[f"{study.downloads}/{file}" for file in SOURCES],
+            files=[f"{study.downloads}/{file}" for file in [*SOURCES, "truth.json"]],
         log:
             f"{LOGS}/simulate.log",
-        benchmark:
-            f"{LOGS}/simulate.tsv"
-        conda:
-            "../envs/cpu.yaml"
-        threads: 1
-        resources:
-            mem_mb=memory_mb(4),
-            runtime=minutes(20),
         params:
             stage=wiring.stage("simulate.simulate"),
             folder=lambda w, output: str(Path(output.files[0]).parent),
-        script:
-            "../workflow/scripts/run_stage.py"
 
 else:
 
-    rule download:
+    # Snakemake deletes outputs before a job and after a failure, so it owns only a link into the shared cache.
+    # It does not watch params whose function takes `output`: a new address for the same file reruns nothing.
+    use rule stage as download with:
         output:
-            target=f"{study.downloads}/{{file}}",
+            link=f"{wiring.links}/{{file}}",
         log:
             f"{LOGS}/download/{{file}}.log",
-        benchmark:
-            f"{LOGS}/download/{{file}}.tsv"
         wildcard_constraints:
             file="|".join(map(re.escape, SOURCES)),
         localrule: True
-        conda:
-            "../envs/cpu.yaml"
-        threads: 1
-        resources:
-            mem_mb=memory_mb(4),
-            runtime=minutes(120),
         params:
             stage="download.download",
             name=lambda w: SOURCES[w.file],
-            source=lambda w: study.download(SOURCES[w.file]),
-        script:
-            "../workflow/scripts/run_stage.py"
+            sha256=lambda w: study.download(SOURCES[w.file]).get("sha256"),
+            source=lambda w, output: study.download(SOURCES[w.file]),
+            cached=lambda w, output: study.path(SOURCES[w.file]),

@@ -1,4 +1,4 @@
-rule explain:
+use rule model_stage as explain with:
     input:
         unpack(lambda w: wiring.explain_inputs(tasks[w.task], w.model)),
     output:
@@ -9,23 +9,13 @@ rule explain:
         patients=f"{TASK}/explain/{{model}}/patients.tsv",
     log:
         f"{LOGS}/explain/{{task}}/{{model}}.log",
-    benchmark:
-        f"{LOGS}/explain/{{task}}/{{model}}.tsv"
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(12),
-        runtime=minutes(240),
     params:
         stage=lambda w: wiring.model_stage("explain.explain_model", w.model),
         names=lambda w: study.parts_of(w.model),
         tags=lambda w: dict(w.items()),
-    script:
-        "../workflow/scripts/run_stage.py"
 
 
-rule enrich:
+use rule stage as enrich with:
     input:
         unpack(lambda w: wiring.enrich_inputs(tasks[w.task], w.edition)),
     output:
@@ -33,18 +23,8 @@ rule enrich:
         evidence=f"{TASK}/{{edition}}evidence.parquet",
     log:
         f"{LOGS}/enrich/{{edition}}{{task}}.log",
-    benchmark:
-        f"{LOGS}/enrich/{{edition}}{{task}}.tsv"
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(4),
-        runtime=minutes(60),
     params:
         stage=wiring.stage("enrich.enrich_task"),
         task=lambda w: w.task,
         options=study.config["enrichment"],
         disease=lambda w: study.evidence(tasks[w.task]),
-    script:
-        "../workflow/scripts/run_stage.py"

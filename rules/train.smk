@@ -1,4 +1,4 @@
-rule train:
+use rule model_stage as train with:
     input:
         unpack(lambda w: wiring.fit_inputs(tasks[w.task], w.model)),
     output:
@@ -6,26 +6,16 @@ rule train:
         predictions=f"{FOLD}/predictions.parquet",
     log:
         f"{LOGS}/train/{{task}}/{{model}}/{{fold}}.log",
-    benchmark:
-        f"{LOGS}/train/{{task}}/{{model}}/{{fold}}.tsv"
     wildcard_constraints:
         model=f"(?!(?:{'|'.join(FUSIONS)})/)[^/]+",
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(10),
-        runtime=minutes(120),
     params:
         stage=lambda w: wiring.model_stage("train.train_fold", w.model),
         recipe=lambda w: wiring.recipe(tasks[w.task], w.model),
-        trials=lambda w: wiring.trials(w.model),
+        trials=lambda w: wiring.trials(tasks[w.task], w.model),
         fold=lambda w: w.fold,
-    script:
-        "../workflow/scripts/run_stage.py"
 
 
-rule fuse:
+use rule stage as fuse with:
     input:
         members=lambda w: wiring.fold_files(tasks[w.task], study.parts_of(w.model), "predictions.parquet", [w.fold]),
     output:
@@ -33,40 +23,22 @@ rule fuse:
         predictions=f"{FOLD}/predictions.parquet",
     log:
         f"{LOGS}/fuse/{{task}}/{{model}}/{{fold}}.log",
-    benchmark:
-        f"{LOGS}/fuse/{{task}}/{{model}}/{{fold}}.tsv"
     wildcard_constraints:
         model="|".join(FUSIONS),
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(4),
-        runtime=minutes(20),
     params:
         stage=wiring.stage("fuse.fuse_fold"),
         settings=lambda w: study.settings(tasks[w.task], w.model),
         names=lambda w: study.parts_of(w.model),
         tags=lambda w: dict(w.items()),
-    script:
-        "../workflow/scripts/run_stage.py"
 
 
-rule controls:
+use rule model_stage as controls with:
     input:
         unpack(lambda w: wiring.data(tasks[w.task]) | wiring.priors(tasks[w.task], w.model)),
     output:
         target=f"{FOLD}/{{control}}.parquet",
     log:
         f"{LOGS}/controls/{{task}}/{{model}}/{{control}}_{{fold}}.log",
-    benchmark:
-        f"{LOGS}/controls/{{task}}/{{model}}/{{control}}_{{fold}}.tsv"
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(20),
-        runtime=minutes(240),
     params:
         stage=lambda w: wiring.model_stage("controls.fit_controls", w.model),
         recipe=lambda w: wiring.null_recipe(tasks[w.task], w.model),
@@ -75,25 +47,15 @@ rule controls:
         ),
         top_genes=study.config["enrichment"]["top_genes"],
         tags=lambda w: dict(w.items()),
-    script:
-        "../workflow/scripts/run_stage.py"
 
 
-rule final_model:
+use rule stage as final_model with:
     input:
         unpack(lambda w: wiring.final_inputs(tasks[w.task])),
     output:
         target=f"{TASK}/model.safetensors",
     log:
         f"{LOGS}/final_model/{{task}}.log",
-    benchmark:
-        f"{LOGS}/final_model/{{task}}.tsv"
-    conda:
-        "../envs/cpu.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory_mb(10),
-        runtime=minutes(20),
     params:
         stage=lambda w: wiring.model_stage("final.package_model", tasks[w.task].options["final_model"]),
         names=lambda w: study.parts_of(tasks[w.task].options["final_model"]),
@@ -104,5 +66,3 @@ rule final_model:
             "simulated": study.config["simulated"],
         }
         | wiring.task_options(tasks[w.task]),
-    script:
-        "../workflow/scripts/run_stage.py"

@@ -11,6 +11,8 @@ properties:
   data_dir: {type: string}
   download_cache: {type: string}
   simulated: {type: boolean}
+  gpu: {type: boolean}
+  jobs_per_gpu: {type: integer, minimum: 1}
   data_note: {type: [string, "null"]}
   gene_names: {type: [string, "null"]}
   known_complexes: {type: [string, "null"]}

@@ -1,4 +1,4 @@
-"""Fetches one source."""
+"""Fetches one source into the shared cache, unless it is there, and links the study to it."""
 
 from pathlib import Path
 from typing import Any
@@ -6,5 +6,7 @@ from typing import Any
 from oncoprior.sources.download import fetch
 
 
-def download(name: str, source: dict[str, Any], target: str) -> None:
-    fetch(name, source, Path(target))
+def download(name: str, source: dict[str, Any], sha256: str | None, cached: str, link: str) -> None:
+    """`sha256` repeats the source's, as the one part of it whose change makes Snakemake check the file again."""
+    fetch(name, source, Path(cached))
+    Path(link).symlink_to(Path(cached).absolute())

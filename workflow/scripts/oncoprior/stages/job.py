@@ -1,27 +1,76 @@
-"""Runs one stage as a job: its threads, its log, and its one-line errors."""
+"""Runs one stage as a job: its threads, its GPU, its log, and its one-line errors."""
 
+import errno
+import json
 import os
+import platform
+import re
+import resource
 import sys
+import time
 import traceback
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from oncoprior.errors import InputError
-from oncoprior.study.failures import PREFIX
+from oncoprior.stages.gpus import gpu_slot
+from oncoprior.study.failures import PREFIX, RUNNING
 
 
-def run_job(arguments: dict[str, Any], log: str, threads: int) -> None:
-    """Call the function that `arguments["stage"]` names with the other arguments."""
+def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int = 0) -> None:
+    """Call the function that `arguments["stage"]` names with the other arguments. The log ends as a JSON record."""
     for library in ("OMP", "MKL", "OPENBLAS", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = str(threads)
-    module, function = arguments.pop("stage").partition("@")[0].rsplit(".", 1)
+    os.environ.setdefault("TQDM_DELAY", "5")  # Only slow steps draw a bar.
+    if not jobs_per_gpu:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    stage = arguments.pop("stage")
+    module, function = stage.partition("@")[0].rsplit(".", 1)
+    started = time.perf_counter()
     try:
-        getattr(import_module(f"oncoprior.stages.{module}"), function)(**arguments)
-    except (InputError, OSError) as error:
-        Path(log).write_text(f"{PREFIX}{error}\n")
-        sys.exit(f"{PREFIX}{error}")
-    except Exception:
-        Path(log).write_text(traceback.format_exc())
-        raise
-    Path(log).write_text(f"{module}.{function} finished.\n")
+        log.write_text(RUNNING)
+        with gpu_slot(jobs_per_gpu) if jobs_per_gpu else nullcontext("cpu") as device:
+            getattr(import_module(f"oncoprior.stages.{module}"), function)(**arguments)
+        record = {
+            "rule": rule,
+            "stage": stage,
+            "seconds": round(time.perf_counter() - started, 2),
+            "cpu_seconds": round(time.process_time(), 2),
+            "peak_mb": _peak_mb(),
+            "threads": threads,
+            "device": device,
+            "packages": _loaded_versions(),
+        }
+        log.write_text(json.dumps(record) + "\n")
+    except InputError as error:
+        _fail(log, str(error))
+    except Exception as error:
+        # safetensors and SQLite report a full disk in exceptions of their own.
+        if re.search(f"{os.strerror(errno.ENOSPC)}|{os.strerror(errno.EDQUOT)}|disk is full", str(error)):
+            _fail(log, f"The disk under {Path.cwd()} is full; free some space and run the same command again.")
+        if isinstance(error, OSError):
+            _fail(log, str(error))
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())}"
+        _fail(log, f"{rule} stopped on {cause}; the traceback is in {log}.", traceback.format_exc())
+
+
+def _fail(log: Path, message: str, details: str = "") -> NoReturn:
+    with suppress(OSError):
+        log.write_text(f"{details}{PREFIX}{message}\n", encoding="utf-8")
+    sys.exit(f"{PREFIX}{message}")
+
+
+def _peak_mb() -> int:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20
+    # On Linux, getrusage starts from the size of the parent process.
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) >> 10
+
+
+def _loaded_versions() -> dict[str, str]:
+    """Those of the libraries that this job really used, whichever environment it ran in."""
+    names = {name for name in list(sys.modules) if "." not in name and name[0] != "_"} - sys.stdlib_module_names
+    versions = {name: getattr(sys.modules[name], "__dict__", {}).get("__version__") for name in sorted(names)}
+    return {"python": platform.python_version()} | {name: str(found) for name, found in versions.items() if found}

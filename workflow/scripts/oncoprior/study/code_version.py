@@ -8,12 +8,14 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Adding a model type or rewording a config error changes no result.
 _IGNORED = ("oncoprior.study",)
+_ASSET_SUFFIXES = (".html", ".j2", ".jinja", ".css", ".js", ".mplstyle", ".tsv", ".yaml", ".txt")
 
 
 @cache
 def code_version(*modules: str) -> str:
     """A hash of `modules` and all that they import from this package, comments and layout aside.
 
+    Templates and other files in those modules' subpackages count too.
     A name that ends in `.*` stands for a whole subpackage, whose modules are loaded by name.
     """
     waiting = [module for name in modules for module in _expand(name)]
@@ -22,6 +24,8 @@ def code_version(*modules: str) -> str:
         if (module := waiting.pop()) not in digests and not module.startswith(_IGNORED) and _file(module).exists():
             digests[module], imported = _inspect(module)
             waiting += imported
+    for folder in {_file(module).parent for module in digests} - {_PACKAGE}:
+        digests |= _assets(folder)
     return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:12]
 
 
@@ -33,6 +37,12 @@ def _expand(name: str) -> list[str]:
     if not name.endswith(".*"):
         return [name]
     return [name[:-1] + path.stem for path in _file(name[:-2]).with_suffix("").glob("*.py")]
+
+
+@cache
+def _assets(folder: Path) -> dict[str, str]:
+    files = (path for path in folder.rglob("*") if path.suffix in _ASSET_SUFFIXES and not path.name.startswith("."))
+    return {path.relative_to(_PACKAGE).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
 
 
 @cache

@@ -4,10 +4,19 @@ import sys
 from pathlib import Path
 
 PREFIX = "Error: "
+RUNNING = "Running.\n"
 
 
-def print_failures(logs: str, since: float) -> None:
-    recent = [log for log in Path(logs).rglob("*.log") if log.stat().st_mtime >= since]
-    lines = {line for log in recent for line in log.read_text().splitlines() if line.startswith(PREFIX)}
-    for line in sorted(lines):
-        print(line, file=sys.stderr)
+def print_failures(logs: Path, since: float) -> None:
+    causes = {_cause(log) for log in logs.rglob("*.log") if log.stat().st_mtime >= since}
+    for cause in sorted(filter(None, causes)):
+        print(cause, file=sys.stderr)
+
+
+def _cause(log: Path) -> str | None:
+    text = log.read_text(encoding="utf-8")
+    if text == RUNNING:
+        return (
+            f"{PREFIX}The job of {log} was killed, most often for lack of memory or time; give it more and run again."
+        )
+    return next((line for line in reversed(text.splitlines()) if line.startswith(PREFIX)), None)

@@ -1,5 +1,7 @@
 """The files and settings of each job. Rules name the outputs; this finds the inputs that a config calls for."""
 
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from oncoprior.study.code_version import code_version
@@ -12,6 +14,21 @@ Files = dict[str, Any]
 class Wiring:
     def __init__(self, study: Study) -> None:
         self.study, self.config, self.results = study, study.config, study.results
+        self.links = f"{self.results}/sources"
+
+    def source(self, reference: str) -> str:
+        """The path by which rules know a source: a link if it lies in the download cache, else its own."""
+        path = Path(self.study.path(reference))
+        if self.study.download(reference) and not self.config["simulated"]:
+            return f"{self.links}/{path.name}"
+        if "{" not in str(path):
+            return str(path)
+        # Snakemake reads braces in any path as a wildcard, and has no escape for them.
+        link = Path(self.links, sha256(bytes(path.absolute())).hexdigest()[:12], path.name.replace("{", "("))
+        if not link.is_symlink():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path.absolute())
+        return str(link)
 
     def stage(self, name: str, *also: str) -> str:
         """A function under `oncoprior.stages`, with the version of the code that it and `also` run."""
@@ -24,7 +41,7 @@ class Wiring:
 
     def files(self, **references: Any) -> Files:
         """The paths of those values that refer to a source. Lists and absent values are left to `params`."""
-        return {key: self.study.path(value) for key, value in references.items() if isinstance(value, str)}
+        return {key: self.source(value) for key, value in references.items() if isinstance(value, str)}
 
     def gene_names(self, needed: bool = True) -> Files:
         return {"gene_names": f"{self.results}/gene_names.parquet"} if needed and self.config["gene_names"] else {}
@@ -194,7 +211,7 @@ class Wiring:
         for name, pair in self.study.external.items():
             add("external", [f"{self.results}/external/{name}/{model}/metrics.parquet" for model in pair["models"]])
         if self.config["known_complexes"]:
-            files["known_complexes"] = [self.study.path(self.config["known_complexes"])]
+            files["known_complexes"] = [self.source(self.config["known_complexes"])]
         return files | self.gene_names(bool(self.config["known_complexes"]))
 
     def report_tasks(self) -> list[dict[str, Any]]:
