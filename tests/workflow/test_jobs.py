@@ -1,0 +1,103 @@
+"""Resources, GPU slots, locks, progress and pins, without running the workflow."""
+
+import gzip
+import re
+import subprocess
+import sys
+import threading
+import tomllib
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from oncoprior.stages.gpus import take_slot
+from oncoprior.study.config import resolve
+from oncoprior.study.failures import RUNNING, print_failures
+from oncoprior.study.resources import Demands
+from oncoprior.study.study import Study
+from snakemake_logger_plugin_oncoprior import Estimate
+from tests.workflow.running import ROOT
+
+
+def demands(**settings):
+    return Demands(Study(resolve(settings, ROOT)))
+
+
+def test_only_torch_models_ask_for_a_gpu_and_only_on_request():
+    def asking(**settings):
+        models = ["x2graph", "gincco_dpclus", "mlp", "xgboost", "logistic"]
+        return [model for model in models if demands(**settings).gpus(SimpleNamespace(model=model))]
+
+    assert asking(gpu=True) == ["x2graph", "gincco_dpclus", "mlp"]
+    assert asking() == []
+
+
+def test_memory_and_time_follow_the_unpacked_input_and_grow_on_retry(tmp_path):
+    files = {name: tmp_path / f"cohorts/brca/{name}/table.parquet" for name in ("rna", "cnv")}
+    for file in files.values():
+        file.parent.mkdir(parents=True)
+        file.write_bytes(bytes(5_000_000))
+    (tmp_path / "matrix.gz").write_bytes(gzip.compress(bytes(20_000_000)))
+    memory, runtime = demands().of(per_input_mb=10, base_mb=1000, minutes=20).values()
+    assert memory(None, [files["rna"]], 1) == 1100
+    assert memory(None, [files["cnv"]], 1) == 2000
+    assert memory(None, [tmp_path / "matrix.gz", tmp_path / "not made yet"], 1) == 1200
+    assert memory(None, [files["cnv"]], 2) == 4000
+    assert [runtime(None, [files["cnv"]], attempt) for attempt in (1, 2)] == [30, 60]
+
+
+def test_jobs_spread_over_gpus_and_wait_when_all_slots_are_taken(tmp_path):
+    admitted = threading.Event()
+
+    def fifth_job():
+        with take_slot(["a", "b"], 2, tmp_path):
+            admitted.set()
+
+    with ExitStack() as jobs:
+        assert [jobs.enter_context(take_slot(["a", "b"], 2, tmp_path)) for _ in range(4)] == [0, 1, 0, 1]
+        threading.Thread(target=fifth_job, daemon=True).start()
+        assert not admitted.wait(0.2)
+    assert admitted.wait(30)
+
+
+def test_a_dead_runs_lock_is_lifted_and_a_live_ones_is_kept(tmp_path):
+    start = "from oncoprior.study.stale_locks import *; clear_stale_locks(Path()); print(flush=True)"
+    lock = tmp_path / "locks/0.output.lock"
+    command = [sys.executable, "-c", start + "; input()"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as live:
+        live.stdout.readline()
+        lock.parent.mkdir()
+        lock.touch()
+        subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True)
+        assert lock.exists()
+        live.kill()
+    subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True)
+    assert not lock.exists()
+
+
+def test_a_killed_job_is_named(tmp_path, capsys):
+    (tmp_path / "killed.log").write_text(RUNNING)
+    (tmp_path / "finished.log").write_text("{}\n")
+    print_failures(tmp_path, 0)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "killed.log was killed" in line
+
+
+def test_the_time_left_counts_each_rule_and_jobs_side_by_side():
+    estimate = Estimate({"table": 4, "train": 12}, now=0)
+    for rule, seconds in [("table", 2), ("train", 10)] * 2:
+        estimate.finish(rule, seconds)
+    assert estimate.seconds_left(now=12) == pytest.approx((2 * 2 + 10 * 10) / 2)
+
+
+@pytest.mark.parametrize(("name", "left_out"), [("cpu", set()), ("cuda", {"xgboost", "xgboost-cpu"})])
+def test_conda_environments_hold_every_dependency_at_the_locked_version(name, left_out):
+    locked = dict(line.lower().split("==") for line in (ROOT / "requirements.lock").read_text().split())
+    *_, section = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"]
+    pins = dict(line.partition(";")[0].split("==") for line in section["pip"])
+    assert pins == {package: locked.get(package, locked["xgboost-cpu"]) for package in pins}
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    from_conda, outside_jobs = {"torch", "numpy"}, {"snakemake", "typer"}
+    assert {re.match(r"[\w-]+", line)[0] for line in listed} - pins.keys() == from_conda | outside_jobs | left_out
