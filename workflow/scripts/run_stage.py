@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 
@@ -8,4 +9,7 @@ from oncoprior.stages.job import run_job
 
 job = snakemake  # noqa: F821
 arguments = dict([*job.input.items(), *job.output.items(), *job.params.items()])
+# Sweeping the many objects that torch and pandas create on import would take a third of a short job.
+gc.set_threshold(50_000)
 run_job(job.rule, arguments, Path(job.log[0]), job.threads, job.resources.get("jobs_per_gpu", 0))
+gc.freeze()
