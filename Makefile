@@ -5,7 +5,6 @@ BIN := $(VENV)/bin
 READY := $(VENV)/installed
 WORKFLOW := Snakefile workflow/Snakefile rules
 EXTRAS := .[cluster,dev]
-SEED ?= 0
 CHECKS := conda slurm default-study faults install reuse paper-dag
 # Recipes read DATA from the environment, so that no character in the path needs quoting.
 export DATA
@@ -19,7 +18,7 @@ demo: $(READY)
 
 real: $(READY)
 	$(NEED_DATA)
-	@$(BIN)/oncoprior run $(ARGS) --configfile resources/studies/real.yaml --config "data_dir=$$DATA" seed=$(SEED) $(CONFIG)
+	@$(BIN)/oncoprior run $(ARGS) --configfile resources/studies/real.yaml --config "data_dir=$$DATA" $(SEED:%=seed=%)
 
 bench: $(READY)
 	$(NEED_DATA)
@@ -44,7 +43,7 @@ $(READY): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Error: oncoprior needs Python 3.11 or later; run make PYTHON=python3.11.")'
 	@echo "Installing into $(VENV). This takes a few minutes, once."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	@$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '$(EXTRAS)'
+	@$(BIN)/python -m pip install -qq --constraint requirements.lock --editable '$(EXTRAS)'
 	@touch $@
 
 # Takes the newest release of everything but torch, whose CUDA libraries torch pins itself. Bring envs/ into line after it.

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from oncoprior.cli.workflow import join_settings
 from oncoprior.stages.gpus import take_slot
 from oncoprior.study.config import resolve
 from oncoprior.study.failures import RUNNING, print_failures
@@ -75,6 +76,11 @@ def test_a_dead_runs_lock_is_lifted_and_a_live_ones_is_kept(tmp_path):
         live.kill()
     subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True)
     assert not lock.exists()
+
+
+def test_repeated_settings_add_up():
+    words = "--configfile a -n all -C x=1 --cores 2 --configfile=b --config y=2 z=3"
+    assert " ".join(join_settings(words.split())) == "--configfile a b --config x=1 y=2 z=3 -n all --cores 2"
 
 
 def test_a_killed_job_is_named(tmp_path, capsys):

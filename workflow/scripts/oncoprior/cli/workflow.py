@@ -2,10 +2,12 @@
 
 import os
 import sys
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from oncoprior.study.config import ROOT, read_yaml
+
+_SETTINGS = {"--config": "--config", "-C": "--config", "--configfile": "--configfile", "--configfiles": "--configfile"}
 
 
 def run_workflow(arguments: list[str], study: str | None = None) -> None:
@@ -14,22 +16,30 @@ def run_workflow(arguments: list[str], study: str | None = None) -> None:
     if arguments and Path(arguments[0], "config.yaml").is_file():
         options += ["--directory", arguments[0]]
         arguments = arguments[1:]
-    flags = [argument.partition("=")[0] for argument in arguments]
-    if "--profile" not in flags:
+    if not any(argument.startswith("--profile") for argument in arguments):
         options += ["--cores", "all"]
     if study:
-        # Snakemake keeps only the last --configfile, and the user's must not displace the study.
-        own = str(ROOT / f"resources/studies/{study}.yaml")
-        place = next((index + 1 for index, flag in enumerate(arguments) if flag.startswith("--configfile")), None)
-        if place is None:
-            options += ["--configfile", own]
-        else:
-            flag, _, attached = arguments[place - 1].partition("=")
-            arguments = [*arguments[: place - 1], flag, own, *filter(None, [attached]), *arguments[place:]]
-    arguments = [_profile(word) if flag == "--profile" else word for flag, word in pairwise(["", *arguments])]
+        options += ["--configfile", str(ROOT / f"resources/studies/{study}.yaml")]
     # The last option takes one value, so that a target after it is not read as another.
-    options += ["--snakefile", str(ROOT / "Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *arguments])
+    words = [*options, "--snakefile", str(ROOT / "Snakefile"), *arguments]
+    words = [_profile(word) if flag == "--profile" else word for flag, word in pairwise(["", *words])]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *join_settings(words)])
+
+
+def join_settings(words: list[str]) -> list[str]:
+    """Join repeats of --config and of --configfile, of which Snakemake would keep only the last."""
+    others: list[str] = []
+    joined: dict[str, list[str]] = {}
+    collecting = others
+    for word in words:
+        flag, _, attached = word.partition("=")
+        if name := _SETTINGS.get(flag):
+            collecting = joined.setdefault(name, [name])
+            collecting += filter(None, [attached])
+        else:
+            collecting = others if word.startswith("-") else collecting
+            collecting.append(word)
+    return [*chain.from_iterable(joined.values()), *others]
 
 
 def _default_flags() -> list[str]:
