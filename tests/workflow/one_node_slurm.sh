@@ -36,10 +36,13 @@ MinJobAge=3600
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
+GresTypes=gpu
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=${SLURM_NODE_CPUS:-2} RealMemory=16000
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000 Gres=gpu:1
 PartitionName=main Nodes=ALL Default=YES State=UP
 CONF
+# A stand-in, so that Slurm accepts and hands out GPU requests.
+echo "Name=gpu File=/dev/null" >/etc/slurm/gres.conf
 
 runuser -u munge -- munged
 slurmctld

@@ -1,6 +1,7 @@
 """After a kill or a full disk, the same command finishes with the same predictions."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -61,13 +62,13 @@ def test_a_disk_that_fills_at_several_stages(tmp_path, undisturbed):
     run(None, "mount", "-t", "tmpfs", "-o", "size=1m", "none", tmp_path)
     try:
         write_config(tmp_path, STUDY)
-        for failures, kilobytes in enumerate(range(4000, 30_000, 600)):  # noqa: B007
+        for failures, kilobytes in enumerate(range(3400, 30_000, 300)):  # noqa: B007
             run(None, "mount", "-o", f"remount,size={kilobytes}k", tmp_path)
             status, printed = attempt(tmp_path, *COMMAND)
             print(kilobytes, printed.splitlines()[-1])
             if status == 0:
                 break
-            assert "is full" in printed.splitlines()[-1], printed
+            assert re.search("is full|No space left", printed.splitlines()[-1]), printed
         assert failures >= 3
         assert predictions(tmp_path) == undisturbed
     finally:

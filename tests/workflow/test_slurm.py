@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow
 
 SLURM = Path(__file__).with_name("one_node_slurm.sh")
 FLAGS = ["--cores", "2", "--seconds-between-status-checks", "2"]
+SITE = ["--slurm-no-account", "--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "3"]
 
 
 def submissions(folder):
@@ -19,14 +20,25 @@ def submissions(folder):
 
 
 def test_the_demo_runs_through_the_slurm_profile(tmp_path):
-    site = ["--slurm-no-account", "--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "3"]
-    run(tmp_path, SLURM, *ONCOPRIOR, "demo", "--profile", "slurm", *FLAGS, *site)
+    run(tmp_path, SLURM, *ONCOPRIOR, "demo", "--profile", "slurm", *FLAGS, *SITE)
     results = tmp_path / "results/demo"
     assert read_tsv(results / "metrics.tsv").query("metric == 'macro_auc'")["mean"].min() > 0.85
     submitted, jobs = submissions(tmp_path), read_tsv(results / "provenance/jobs.tsv")
     assert {job["JobState"] for job in submitted} == {"COMPLETED"}
     assert (jobs["rule"] == "train").sum() < len(submitted) < len(jobs) - 5, "small jobs share a submission"
     assert {"20", "120"} <= {job["TimeLimit"] for job in submitted}
+
+
+def test_only_the_torch_model_is_given_a_gpu(tmp_path):
+    write_config(tmp_path, small_study(["mlp", "logistic"], gpu=True))
+    folds = [
+        f"results/small/tasks/metabric_pam50/models/{model}/fold_0/model.safetensors" for model in ("mlp", "logistic")
+    ]
+    then_list = ["bash", "-c", '"$@" && scontrol --oneliner show jobs', "bash"]
+    printed = run(tmp_path, SLURM, *then_list, *ONCOPRIOR, "run", *folds, "--profile", "slurm", *FLAGS, *SITE)
+    (given,) = [line for line in printed.splitlines() if "gres:gpu" in line or "gres/gpu" in line]
+    assert "_mlp_" in given
+    assert "JobState=COMPLETED" in given
 
 
 def test_a_small_study_runs_through_the_generic_profile(tmp_path):
