@@ -1,0 +1,46 @@
+"""Which samples and genes each preparation step kept."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from oncoprior.report.blocks import Block, Table, section
+from oncoprior.report.results import TaskResults
+from oncoprior.report.wording import count, listed
+
+_PARTS = {"cohorts": "Sample sheets and tables", "tasks": "Labels and splits", "networks": "Networks"}
+# What a step's reason says of single samples, and what stands in its place.
+_PRIVATE = {"groups": (r", such as .*", ")"), "annotation columns": (r": .*", "")}
+
+
+def audit_blocks(tasks: list[TaskResults], audit: pd.DataFrame) -> Iterator[Block]:
+    rows = [
+        (
+            task.name,
+            task.cohort,
+            count(task.class_sizes.sum()),
+            listed(f"{name} ({size:,})" for name, size in task.class_sizes.items()),
+        )
+        for task in tasks
+    ]
+    yield Table("", "", pd.DataFrame(rows, columns=["Task", "Cohort", "Samples", "Classes"]), (0, 1, 3))
+    parts = audit["of"].map(lambda path: "networks" if path.split("/")[-2] == "networks" else path.split("/")[0])
+    for part, title in _PARTS.items():
+        files = audit[parts == part].groupby("of", sort=False)
+        yield from section(f"{title}, step by step", (_steps(path, steps) for path, steps in files), folded=True)
+
+
+def _steps(path: str, steps: pd.DataFrame) -> Table:
+    rows = [
+        (
+            row.step,
+            row.unit if pd.notna(row.kept) else "",
+            count(row.before),
+            count(row.kept),
+            re.sub(*_PRIVATE[row.step], row.reason, flags=re.DOTALL) if row.step in _PRIVATE else row.reason,
+        )
+        for row in steps.itertuples()
+    ]
+    cells = pd.DataFrame(rows, columns=["Step", "Of", "Before", "Kept", "Why"])
+    return Table(" / ".join(path.split("/")[1:]), "", cells, (0, 1, 4))

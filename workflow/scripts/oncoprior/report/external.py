@@ -1,0 +1,42 @@
+"""Models trained on one cohort and scored on another."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from oncoprior.report.blocks import Block, Cell, Table
+from oncoprior.report.canvas import FULL, draw_intervals, finish, row_axes
+from oncoprior.report.results import where
+from oncoprior.report.wording import count, heading, interval, listed, number
+
+_LEADING = "balanced_accuracy"
+_METRICS = [_LEADING, "accuracy", "macro_auc", "macro_f1"]
+
+
+def external_sentences(external: pd.DataFrame) -> Iterator[str]:
+    if not len(external):
+        return
+    for name, scores in where(external, metric=_LEADING).groupby("validation", sort=False):
+        reached = listed(f"{row.mean:.3f} for {row.model}" for row in scores.itertuples())
+        samples = count(scores["samples"].iloc[0])
+        yield f"{name}: on {samples} samples of another cohort, balanced accuracy is {reached}."
+
+
+def external_blocks(external: pd.DataFrame) -> Iterator[Block]:
+    if not len(external):
+        return
+    leading = where(external, metric=_LEADING)
+    axes = row_axes(leading["validation"] + ": " + leading["model"], FULL, 50, xlabel=heading(_LEADING))
+    draw_intervals(axes, leading)
+    caption = (
+        "The hardest test: each model is trained on one cohort and scored on another, on the genes and classes that "
+        "they share. The 95% intervals come from resampling the second cohort's samples."
+    )
+    yield finish(axes, "external", "Scores on another cohort", caption, leading)
+    rows = []
+    for (validation, model), own in external.groupby(["validation", "model"], sort=False):
+        scores = own.set_index("metric").loc[_METRICS].itertuples()
+        cells = [Cell(number(score.mean), interval(score.low, score.high)) for score in scores]
+        rows.append([validation, model, *map(count, own[["samples", "genes", "classes"]].iloc[0]), *cells])
+    columns = ["Validation", "Model", "Samples", "Genes", "Classes", *map(heading, _METRICS)]
+    yield Table("", "", pd.DataFrame(rows, columns=columns), (0, 1))

@@ -1,0 +1,99 @@
+"""How the results were made, for a paper's methods section."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import packages_distributions, version
+from typing import Any
+
+import pandas as pd
+
+from oncoprior import __version__
+from oncoprior.report.blocks import Block, Paragraph, Table
+from oncoprior.report.results import Tables, TaskResults
+from oncoprior.report.wording import METRICS, listed
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "torch", "torch_geometric", "xgboost", "numba")
+_MODELS = {
+    "x2graph": "X2Graph: a graph neural network on each sample's genes, linked by {prior}",
+    "gincco": "GINCCo: a neural network whose first layer joins genes into the complexes of {prior}",
+    "graphreg": "a linear model that draws together the weights of neighbours in {prior}",
+    "fusion": "a weighted combination of {prior}, fitted on validation samples",
+    "ensemble": "a calibrated combination of logistic regressions and boosted trees",
+    "logistic": "logistic regression",
+    "lasso": "a linear model that keeps few features",
+    "ridge": "a linear model that shrinks all its weights",
+    "svm": "a support vector machine",
+    "xgboost": "boosted decision trees",
+    "mlp": "a fully connected neural network",
+    "tabpfn": "TabPFN: a pretrained model for small tables",
+    "majority": "always calls the largest class",
+}
+_METRIC_MEANINGS = (
+    "Accuracy is the share of right calls. Balanced accuracy averages that share over classes, so that small classes "
+    "count as much as large ones. AUC is the chance that a sample of a class gets a higher probability of it than a "
+    "sample of another class: 0.5 is a guess. F1 joins precision and recall. Kappa is agreement beyond chance. "
+    "“Macro” averages over classes equally, and “weighted” by their sizes. Calibration error is the mean gap between "
+    "the top probability and the share of such calls that are right, in 15 bins."
+)
+
+
+def describe_task(task: TaskResults) -> str:
+    folds = task.splits["folds"]
+    scheme = f"{folds}-fold cross-validation" if task.splits["scheme"] == "kfold" else f"{folds} repeated 80:20 splits"
+    tables = listed(f"{name} ({kind.replace('_', ' ')})" for name, kind in task.tables.items())
+    return (
+        f"Predicts {task.label} in cohort {task.cohort} from {tables}. Models are ranked by {METRICS[task.metric]}, "
+        f"over {scheme}. The model saved for new samples is {task.final_model}."
+    )
+
+
+def method_blocks(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[Block]:
+    yield Paragraph(" ".join(_sentences(tables, about)))
+    yield Paragraph(_METRIC_MEANINGS)
+    models = {name: entry for task in tasks for name, entry in task.models.items()}
+    cells = pd.DataFrame([(name, _describe(entry)) for name, entry in models.items()], columns=["Model", "What it is"])
+    yield Table("", "", cells, (0, 1))
+    # A module's distribution may have another name, such as xgboost-cpu.
+    installed = packages_distributions()
+    versions = [f"{name} {version(name)}" for module in _LIBRARIES for name in installed.get(module, [])[:1]]
+    yield Paragraph(f"Versions: oncoprior {__version__}, Python {platform.python_version()}, {listed(versions)}.")
+    yield Paragraph(
+        "X2Graph is from Bui et al., “X2Graph for Cancer Subtyping Prediction on Biological Tabular Data”. "
+        "GINCCo is from Scherer et al., Bioinformatics 38(5), 2022, doi:10.1093/bioinformatics/btab830."
+    )
+
+
+def _describe(entry: dict[str, Any]) -> str:
+    prior = entry.get("network") or entry.get("complexes") or entry.get("members") or []
+    words = _MODELS.get(entry["type"], entry["type"]).format(prior=listed([prior] if isinstance(prior, str) else prior))
+    settings = ", ".join(f"{key}: {value}" for key, value in entry.get("settings", {}).items())
+    return f"{words} ({settings})" if settings else words
+
+
+def _sentences(tables: Tables, about: dict[str, Any]) -> Iterator[str]:
+    preset = f"the preset {about['preset']}" if about["preset"] else "no preset"
+    yield f"The study ran with oncoprior {__version__}, seed {about['seed']} and {preset}."
+    yield (
+        "Splits were stratified by class and shared by all models. Scaling, tuning, early stopping, fusion and "
+        "calibration saw training and validation samples only; every score is from test samples."
+    )
+    if about["trials"]:
+        yield f"Each tuned model had {about['trials']} trials of random search, scored on validation samples."
+    yield (
+        "Intervals and paired tests use Nadeau and Bengio's correlated t-test, since folds share training samples, "
+        "with Holm's adjustment over all pairs of a task's models. The best model is picked on those same folds, so "
+        "its score is slightly optimistic."
+    )
+    if len(tables["verdicts"]):
+        yield (
+            f"A prior was compared with {about['verdict']['nulls']} null priors by "
+            f"{METRICS[about['verdict']['metric']]}. It is said to help or hurt only when the 95% interval, which "
+            "covers folds and nulls, leaves out zero and the one-sided p is at most 0.05."
+        )
+    if len(tables["importance"]):
+        yield (
+            "Importance is the mean absolute attribution over test samples, as a share within each fold: from "
+            "GNNExplainer for X2Graph, and from Integrated Gradients for GINCCo and the MLP."
+        )
+    if len(tables["enrichment"]):
+        yield "Enrichment is a one-sided Fisher's exact test, with Benjamini and Hochberg's false discovery rate."

@@ -1,0 +1,130 @@
+"""What the biology added: null priors, random controls, fusion weights and X2Graph's ablation."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table
+from oncoprior.report.canvas import GREY, VERMILION, add_legend, finish, row_axes, series_style, short
+from oncoprior.report.conclusions import verdicts
+from oncoprior.report.published import FULL_COHORT, Published
+from oncoprior.report.results import TaskResults
+from oncoprior.report.wording import ABSENT, heading, number, spread
+
+_CONTROL_METRICS = ["balanced_accuracy", "weighted_auc"]
+_PRIORS = {
+    "real": "the biological prior",
+    "random complexes": "as many complexes, of the same sizes, filled with random genes",
+    "no complexes": "the same genes, each on its own",
+    "rewired": "a shuffled network in which each gene keeps its number of neighbours",
+    "no edges": "the same genes, unconnected",
+    "RC MLP-M": "as many complexes and memberships, placed at random",
+    "RC MLP-R": "a random number of complexes and memberships",
+}
+_ABLATION = {
+    "x2graph_mondo": ("yes", "yes", "one"),
+    "x2graph_unpruned": ("no", "yes", "one"),
+    "x2graph_no_ids": ("yes", "no", "one"),
+    "x2graph_unpruned_no_ids": ("no", "no", "one"),
+    "x2graph_early": ("yes", "yes", "all, in one graph"),
+    "x2graph": ("yes", "yes", "all, fused late"),
+}
+_MAX_CLASSES_DRAWN = 20
+
+
+def prior_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
+    for verdict in verdicts(task):
+        yield Paragraph(f"{verdict.model}: {verdict.sentence}")
+    if len(controls := task.rows("controls")):
+        yield _controls(task, controls, published)
+        yield _nulls(task, controls)
+    if len(weights := task.rows("fusion_weights")):
+        yield from (_fusion(task, model, own) for model, own in weights.groupby("model", sort=False))
+    if "x2graph_mondo" in task.models and task.models.keys() & (_ABLATION.keys() - {"x2graph_mondo", "x2graph"}):
+        yield _ablation(task, published)
+
+
+def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
+    judged = task.rows("verdicts")
+    metric = next((name for name in judged.get("metric", []) if name in controls), "macro_auc")
+    groups = controls.groupby(["model", "prior"], sort=False)[metric]
+    several = controls["model"].nunique() > 1
+    names = [f"{model}: {prior}" if several else prior for (model, prior), _ in groups]
+    axes = row_axes(names, limit=36, xlabel=heading(metric))
+    for row, ((_, prior), scores) in enumerate(groups):
+        offsets = np.linspace(-0.25, 0.25, len(scores)) if len(scores) > 1 else np.zeros(1)
+        style = {"color": VERMILION, "marker": "D", "s": 40} if prior == "real" else {"color": GREY, "s": 14}
+        axes.scatter(scores, row + offsets, **style)  # type: ignore[arg-type]
+    caption = (
+        "Each point is the same model, trained on one prior and averaged over folds. "
+        "If the biology matters, the real prior (the diamond) lies to the right of the others."
+    )
+    return finish(axes, f"{task.name}/null_priors", "The real prior among null priors", caption, controls)
+
+
+def _controls(task: TaskResults, controls: pd.DataFrame, published: Published) -> Table:
+    rows = []
+    for (model, prior), own in controls.groupby(["model", "prior"], sort=False):
+        scores = [
+            Cell(spread(own[metric].mean(), own[metric].std()), published.aside(task, model, metric, prior))
+            for metric in _CONTROL_METRICS
+        ]
+        rows.append([model, Cell(prior, _PRIORS[prior]), str(len(own)), *scores])
+    caption = "Mean ± standard deviation over the priors drawn."
+    if any(task.models[model]["type"] == "gincco" for model in controls["model"]):
+        caption += " The GINCCo paper's Table 4 makes this comparison."
+    if any(task.models[model]["type"] == "x2graph" for model in controls["model"]):
+        caption += " X2Graph is trained at a smaller setting here, the same for its real and null graphs."
+    if any(row[-1].aside for row in rows):
+        caption += f" {FULL_COHORT}"
+    columns = ["Model", "Prior", "Drawn", *map(heading, _CONTROL_METRICS)]
+    return Table("Controls", caption, pd.DataFrame(rows, columns=columns), (0, 1))
+
+
+def _fusion(task: TaskResults, model: str, weights: pd.DataFrame) -> Chart:
+    summary = weights.groupby(["member", "class"], sort=False)["weight"].agg(["mean", "std"])
+    classes, members = task.class_sizes.index[:_MAX_CLASSES_DRAWN], weights["member"].unique()
+    axes = row_axes(classes, limit=20, xlabel="Weight")
+    axes.figure.set_figheight(1.3 + len(classes) * (0.1 + 0.11 * len(members)))  # type: ignore[union-attr]
+    bars, height = [], 0.8 / len(members)
+    for position, member in enumerate(members):
+        own, rows = summary.loc[member].reindex(classes), np.arange(len(classes)) + (position + 0.5) * height - 0.4
+        colour = series_style(position)["color"]
+        bars.append(axes.barh(rows, own["mean"], height * 0.9, color=colour)[0])
+        axes.hlines(rows, own["mean"] - own["std"], own["mean"] + own["std"], color=GREY, linewidth=1)
+    add_legend(axes, bars, [short(member, 18) for member in members], below=True)
+    caption = (
+        "How much the fused model listens to each member, for each class: mean and standard deviation over folds, "
+        "as in the X2Graph paper's Figure 5."
+    )
+    if len(task.class_sizes) > len(classes):
+        caption += f" Only the {len(classes)} largest classes are drawn."
+    data = summary.rename(columns={"std": "sd"}).reset_index()
+    return finish(axes, f"{task.name}/fusion_weights_{model}", f"Fusion weights of {model}", caption, data)
+
+
+def _ablation(task: TaskResults, published: Published) -> Table:
+    metrics = ["macro_auc", "macro_f1"]
+    rows = [
+        [
+            model,
+            *design,
+            *(
+                Cell(number(task.scores.loc[(model, metric), "mean"]), published.aside(task, model, metric))
+                for metric in metrics
+            ),
+        ]
+        for model, design in _ABLATION.items()
+        if model in task.models
+    ]
+    cells = pd.DataFrame(rows, columns=["Model", "Node pruning", "Gene identity", "Networks", *map(heading, metrics)])
+    caption = (
+        "X2Graph with a part removed, as in its paper's Table V. Pruning drops the genes whose copy number is normal. "
+        "Without gene identity the model sees values and wiring, but not which gene is which."
+    )
+    if "copy_number" not in list(task.tables.values())[:1]:
+        cells["Node pruning"] = ABSENT
+    if any(row[-1].aside for row in rows):
+        caption += f" {FULL_COHORT}"
+    return Table("Ablation", caption, cells, (0, 1, 2, 3))
