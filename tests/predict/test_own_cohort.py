@@ -10,6 +10,7 @@ from oncoprior.cli.main import app
 from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.external import validate_externally
 from oncoprior.stages.final import package_model
+from oncoprior.stages.task_data import TaskData
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet
@@ -107,7 +108,7 @@ def test_too_few_genes_or_the_wrong_file_are_refused(saved, new):
 
 def test_external_validation_uses_shared_genes_and_classes(tmp_path_factory):
     folder, other = tmp_path_factory.mktemp("train"), tmp_path_factory.mktemp("test")
-    table, labels = planted_cohort(seed=1, prefix="Q")
+    table, labels = planted_cohort(seed=1)
     outside = prepare(other, 0.5 * table.iloc[:, :50], labels.replace("C", "D"))
     recipe, tags = {"type": "logistic", "settings": {}}, {"validation": "away"}
     validate_externally(
@@ -116,6 +117,8 @@ def test_external_validation_uses_shared_genes_and_classes(tmp_path_factory):
     accuracy = read_parquet(folder / "scores").set_index("metric").loc["accuracy"]
     assert accuracy[["genes", "classes", "samples"]].tolist() == [50, 2, 90]
     assert 0.9 < accuracy["low"] <= accuracy["mean"] <= accuracy["high"]
+    with pytest.raises(InputError, match="the same patients"):
+        validate_externally(*outside, *outside, recipe, tags, folder / "scores", folder / "calls")
 
 
 def test_init_then_check_audits_a_cohort(tmp_path):
@@ -140,3 +143,19 @@ def test_cluster_writes_a_complex_a_line(tmp_path):
     )
     CliRunner().invoke(app, ["cluster", str(tmp_path / "edges"), "--set", "density=0.8", "-o", str(tmp_path / "out")])
     assert (tmp_path / "out").read_text() == "A\tB\tC\nX\tY\tZ\n"
+
+
+def test_the_label_is_no_feature_when_the_sheet_is_the_clinical_table(tmp_path):
+    labels = planted_cohort()[1]
+    pd.DataFrame({"Subtype": labels, "age": range(len(labels))}).to_csv(tmp_path / "sheet.csv")
+    prepare_sheet([tmp_path / "sheet.csv"], {}, tmp_path / "sheet")
+    prepare_table(tmp_path / "sheet.csv", tmp_path / "sheet", {"kind": "features"}, tmp_path / "table")
+    options = {"label": "subtype", "splits": {"scheme": "kfold", "folds": 3}, "seed": 0}
+    prepare_task(tmp_path / "sheet", [tmp_path / "table"], {"clinical": "features"}, options, tmp_path / "splits")
+    assert list(TaskData.load(tmp_path / "splits", [tmp_path / "table"]).table.columns) == ["age"]
+
+
+def test_counts_are_refused_by_a_model_trained_on_logged_values(saved, new, tmp_path):
+    counts, _ = write_cohort(tmp_path, (2 ** new[0][:1]).round(), new[1])
+    with pytest.raises(InputError, match="reads as counts"):
+        Predictor.load(saved).predict({"rna": counts})

@@ -19,6 +19,7 @@ from oncoprior.study.study import Study
         ({"models": {"xgboost": {"network": "mondo"}}}, "give it no prior"),
         ({"models": {"x2graph": {"members": ["ensemble"]}}}, "cannot fuse 'ensemble'"),
         ({"tasks": {"brca_cnv": {"drop": [False]}}}, "put it in quotes"),
+        ({"tasks": {"brca_cnv": {"explain": ["svm"]}}}, "has no explanation"),
         ({"preset": "papers"}, "did you mean 'paper'"),
     ],
 )
@@ -42,3 +43,10 @@ def test_every_shipped_setting_exists(preset, tmp_path):
             known = inspect.signature(model_class(study.model(model)["type"])).parameters
             assert set(study.settings(task, model)) <= set(known), model
     assert set(study.config["verdict"]["x2graph"]) <= set(inspect.signature(model_class("x2graph")).parameters)
+
+
+def test_a_mirror_keeps_the_hash_and_another_file_does_not(tmp_path):
+    mirror, other = {"urls": ["https://example.org/a"]}, {"urls": ["https://example.org/b"], "file": "b.txt"}
+    sources = resolve({"sources": {"brca_rna": mirror, "hgnc": other}}, tmp_path)["sources"]
+    assert "sha256" in sources["brca_rna"]
+    assert sources["hgnc"] == other

@@ -9,6 +9,7 @@ import yaml
 from typer import Argument, Option
 
 from oncoprior.errors import InputError
+from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
 
 app = typer.Typer(
     help="Predict cancer subtypes with gene networks as priors, and learn whether the prior helped.",
@@ -101,8 +102,12 @@ def predict(
     tables: Tables,
     output: Output,
     adapt: Annotated[bool, Option("--adapt", help="Standardise each gene over this whole, unselected cohort.")] = False,
-    min_coverage: Annotated[float, Option(min=0, max=1, help="Refuse below this share of the model's genes.")] = 0.8,
-    min_confidence: Annotated[float, Option(min=0, max=1, help="Call 'uncertain' below this probability.")] = 0.6,
+    min_coverage: Annotated[
+        float, Option(min=0, max=1, help="Refuse below this share of the model's genes.")
+    ] = MIN_COVERAGE,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Call 'uncertain' below this probability.")
+    ] = MIN_CONFIDENCE,
     top: Annotated[int, Option(min=0, help="How many genes or complexes to list for each patient.")] = 5,
     orientation: Annotated[str | None, Option(help="genes_in_rows or samples_in_rows.")] = None,
     scale: Annotated[str | None, Option(help="counts, linear, log, zscore or none.")] = None,
@@ -117,9 +122,9 @@ def predict(
     reading = {key: value for key, value in {"orientation": orientation, "scale": scale, "ids": ids}.items() if value}
     calls = Predictor.load(model).predict(files, adapt, min_coverage, min_confidence, top, **reading)
     write_tsv(calls, output)
-    for name, inferred in calls.attrs["inferred"].items():
-        how = ", ".join(f"{key}: {value}" for key, value in inferred.items())
-        print(f"{name}: read as {how}; covers {calls[f'coverage:{name}'].mean():.1%} of the model's features.")
+    print(*calls.attrs["reading"], sep="\n")
+    for name in files:
+        print(f"{name}: covers {calls[f'coverage:{name}'].mean():.1%} of the model's features")
     print(f"Wrote {output}: {', '.join(f'{count} {call}' for call, count in calls['call'].value_counts().items())}.")
 
 
@@ -145,9 +150,7 @@ def cluster(
     complexes = find_complexes(network, method, sys.stderr.isatty(), **parameters)
     with atomic(output) as scratch:
         scratch.write_text("".join("\t".join(map(as_text, genes)) + "\n" for genes in complexes.values()), "utf-8")
-    print(
-        f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges."
-    )
+    print(f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges.")
 
 
 def main() -> None:

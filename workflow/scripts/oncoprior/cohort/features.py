@@ -26,8 +26,8 @@ def encode_features(
             encoded |= _learn(str(name), cells, source)
         reason = "text fields become one column for each level; empty fields are dropped"
     else:
-        encoded, unseen = _apply(sheet, features, source)
-        reason = "encoded as at training" + (f"; levels unseen then count as missing: {few(unseen)}" if unseen else "")
+        encoded = _apply(sheet, features, source)
+        reason = "encoded as at training"
     if not encoded:
         wanted = "any values" if features is None else f"the model's fields, such as {few(features)}"
         raise InputError(
@@ -81,8 +81,8 @@ def _learn(name: str, cells: pd.Series, source: str) -> dict[str, np.ndarray]:
     return {f"{name}={spelling}": (folded == level).to_numpy() for level, spelling in spellings.items()}
 
 
-def _apply(sheet: pd.DataFrame, features: Sequence[str], source: str) -> tuple[dict[str, np.ndarray], list[str]]:
-    """Fields that the sheet lacks are left out, so that the caller can report coverage."""
+def _apply(sheet: pd.DataFrame, features: Sequence[str], source: str) -> dict[str, np.ndarray]:
+    """Absent fields are left out and new levels get columns of their own, so that the caller can report both."""
     encoded: dict[str, np.ndarray] = {}
     levels: dict[str, set[str]] = {}
     folded: dict[str, pd.Series] = {}
@@ -100,8 +100,10 @@ def _apply(sheet: pd.DataFrame, features: Sequence[str], source: str) -> tuple[d
                 folded[name] = cells.map(fold, na_action="ignore")
             levels.setdefault(name, set()).add(fold(level))
             encoded[feature] = (folded[name] == fold(level)).to_numpy()
-    unseen = [f"{name}={level}" for name in folded for level in sorted(set(folded[name].dropna()) - levels[name])]
-    return encoded, unseen
+    for name, cells in folded.items():
+        for level in sorted(set(cells.dropna()) - levels[name]):
+            encoded[f"{name}={level}"] = (cells == level).to_numpy()
+    return encoded
 
 
 def split_feature(feature: str, fields: set[str]) -> tuple[str, str | None]:

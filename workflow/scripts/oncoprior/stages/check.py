@@ -9,10 +9,10 @@ import pandas as pd
 from oncoprior.audit import Step
 from oncoprior.cohort.labels import time_to_event
 from oncoprior.cohort.samples import read_samples
-from oncoprior.cohort.screening import giveaway_features
 from oncoprior.cohort.tables import Table
 from oncoprior.knowledge.build import read_network
 from oncoprior.knowledge.network import Network
+from oncoprior.models.registry import make_model
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.stages.cohorts import table_for_sheet
 from oncoprior.stages.knowledge import cover
@@ -70,20 +70,18 @@ class Audit:
         listed = task.options.get("exclude_genes")
         file = self._path(listed) if isinstance(listed, str) else None
         options = self.wiring.task_options(task)
-        plan, steps, excluded = plan_with_exclusions(sheet, tables, task.kinds, self._names(), options, file)
+        if task.has_genes and (source := self.study.config["gene_names"]) and not self._at_hand(source):
+            options, file = options | {"exclude_genes": []}, None
+        plan, steps, _ = plan_with_exclusions(sheet, tables, task.kinds, self._names(), options, file)
         yield from steps
         if survival := self.study.cohort(task.cohort).get("survival"):
             known = time_to_event(sheet, **survival).loc[plan.index].dropna()
             yield Step("survival", "samples", len(plan), len(known), "have a time and an event")
-        for name, table in tables.items():
-            found = giveaway_features(
-                table.drop(columns=excluded, errors="ignore"), plan["label"][plan.index.isin(table.index)]
-            )
-            examples = ", ".join(f"{feature} (for {label})" for feature, label in found[:5])
-            reason = f"WARNING: {examples} give the label away; list them under exclude_genes if they derive from it"
-            count = table.shape[1]
-            suspects = len({feature for feature, _ in found})
-            yield Step(f"label leaks in {name}", "features", count, count - suspects, reason if found else "none found")
+        for model in task.models:
+            # Only where there is something to check, since a model's module may take seconds to import.
+            entry = self.study.model(model)
+            if entry.get("settings") or entry.get("by_kind") or entry["type"] in self.study.config["settings"]:
+                make_model(entry["type"], **self.study.settings(task, model))
 
     def _path(self, reference: str) -> str:
         return str(self.study.folder / self.study.path(reference))

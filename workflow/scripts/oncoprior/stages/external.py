@@ -34,22 +34,32 @@ def validate_externally(
         read_by_sample(test_splits)["label"],
     )
     genes, classes = data.table.columns.intersection(outside.columns), set(data.plan["label"]) & set(labels)
-    # A patient that both cohorts hold is no test.
-    labels = labels[labels.isin(classes) & ~labels.index.isin(data.plan.index)]
+    labels = labels[labels.isin(classes)]
     if genes.empty or labels.nunique() < 2:
         raise InputError(
-            f"The tasks of {tags['validation']!r} share {len(genes)} genes, and {labels.nunique()} classes among "
-            "samples that only the second has; name the classes alike with merge, and use two distinct cohorts."
+            f"The tasks of {tags['validation']!r} share {len(genes)} genes and {len(classes)} classes; "
+            "name the classes alike with merge, and use tables of the same genes."
         )
     # Each cohort is standardised as a whole, without its labels, so that the platforms meet.
-    outside = Profile.of(data.table[genes]).adapt(outside[genes]).loc[labels.index]
+    outside = Profile.of(data.table[genes]).adapt(outside[genes])
+    seen = _seen_in_training(outside.loc[labels.index], data.table[genes])
+    if (labels := labels.drop(seen)).nunique() < 2:
+        raise InputError(f"The tasks of {tags['validation']!r} hold the same patients; use two distinct cohorts.")
+    outside = outside.loc[labels.index]
     plan = data.plan[data.plan["label"].isin(classes)]
     data, prior = with_prior(TaskData(data.table.loc[plan.index, genes], plan, data.kinds), **priors)
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
     probabilities, roles = model.predict_proba(outside), pd.Series(TEST, labels.index, name="external")
     predictions = prediction_table(labels, roles, model.classes_, probabilities, model.decide(probabilities))
     scores = bootstrap(score, *as_positions(predictions)).assign(
-        genes=len(genes), classes=len(classes), samples=len(labels)
+        genes=len(genes), classes=len(classes), samples=len(labels), seen_in_training=len(seen)
     )
     write_tsv(predictions.drop(columns=["fold", "role"]), listing)
     write_parquet(tagged(scores, **tags), metrics)
+
+
+def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
+    """The ids in both cohorts, unless their values show that the cohorts merely number their patients alike."""
+    shared, mean, spread = outside.index.intersection(training.index), training.mean(), training.std()
+    products = (outside.loc[shared] - mean) * (training.loc[shared] - mean) / spread**2
+    return shared if products.mean().median() > 0.2 else shared[:0]

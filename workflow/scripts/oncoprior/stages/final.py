@@ -9,7 +9,7 @@ from oncoprior import __version__
 from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.splits import FINAL
 from oncoprior.models.pooling import fit_pool
-from oncoprior.predict.profile import Profile
+from oncoprior.predict.admission import describe
 from oncoprior.stages.fitted import load_fitted
 from oncoprior.stages.gene_names import load_names
 from oncoprior.stages.task_data import TaskData
@@ -38,10 +38,8 @@ def package_model(
     for (name, columns), path in zip(columns_by_table(model.features_, data.kinds).items(), tables, strict=False):
         details = read_details(path)
         origins[name] = details["origin"]
-        described[name] = {"kind": details["kind"], "inferred": details["inferred"], "features": list(columns.values())}
-        if details["kind"] != "features":
-            own = table[list(columns)].rename(columns=columns).dropna(how="all")
-            described[name]["profile"] = Profile.of(own, labels).to_json()
+        own = table[list(columns)].rename(columns=columns).dropna(how="all")
+        described[name] = describe(own, details["kind"], labels) | {"inferred": details["inferred"]}
     genes = {gene for entry in described.values() for gene in entry["features"]}
     versions = {"oncoprior": __version__} | {package: version(package) for package in ("numpy", "scikit-learn")}
     provenance = about | {"inputs": origins, "patients": labels.value_counts().to_dict(), "versions": versions}

@@ -1,10 +1,12 @@
 """A task's labels and splits."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from oncoprior.audit import Step
+from oncoprior.cohort.screening import giveaway_features
 from oncoprior.cohort.task import plan_task
 from oncoprior.errors import InputError
 from oncoprior.knowledge.build import read_gene_list
@@ -25,21 +27,37 @@ def plan_with_exclusions(
     options = dict(options)
     listed = options.pop("exclude_genes", [])
     plan, steps = plan_task(sheet, tables, kinds, **options)
-    if not listed:
-        return plan, steps, []
-    unwanted = {
-        str(gene).casefold()
-        for gene in (read_gene_list(exclusion_file, names) if exclusion_file else names.harmonise(listed))
-    }
     columns = {column for table in tables.values() for column in table}
-    # One-hot columns go with their feature.
-    excluded = sorted(
-        column for column in columns if {column.casefold(), column.partition("=")[0].casefold()} & unwanted
-    )
-    if not excluded:
+    unwanted = read_gene_list(exclusion_file, names) if exclusion_file else names.harmonise(listed)
+    excluded = _columns_of(unwanted, columns)
+    if listed and not excluded:
         raise InputError("The tables have none of the genes under exclude_genes; correct the names, or remove the key.")
-    reason = f"{len(unwanted)} are listed under exclude_genes"
-    return plan, [*steps, Step("excluded genes", "genes", len(columns), len(columns) - len(excluded), reason)], excluded
+    if listed:
+        reason = f"{len(unwanted)} are listed under exclude_genes"
+        steps.append(Step("excluded genes", "genes", len(columns), len(columns) - len(excluded), reason))
+
+    # The sample sheet often doubles as the clinical table.
+    defining = [options["label"], options.get("group"), options.get("event_by", {}).get("time")]
+    fields = {column for name, table in tables.items() if kinds[name] == "features" for column in table}
+    if answers := _columns_of(filter(None, defining), fields):
+        reason = f"they define the task: {', '.join(sorted(answers)[:5])}"
+        steps.append(Step("excluded fields", "features", len(fields), len(fields) - len(answers), reason))
+    excluded |= answers
+
+    for name, table in tables.items():
+        found = giveaway_features(table, plan["label"][plan.index.isin(table.index)])
+        suspects = {feature: label for feature, label in found if feature not in excluded}
+        examples = ", ".join(f"{feature} (for {label})" for feature, label in list(suspects.items())[:5])
+        warning = f"WARNING: alone all but gives a class away: {examples}; if derived from the label, use exclude_genes"
+        count = table.shape[1]
+        steps.append(Step(f"label leaks in {name}", "features", count, count, warning if suspects else "none found"))
+    return plan, steps, sorted(excluded)
+
+
+def _columns_of(features: Iterable[str], columns: set[str]) -> set[str]:
+    """One-hot columns go with their feature."""
+    wanted = {str(feature).strip().casefold() for feature in features}
+    return {column for column in columns if {column.casefold(), column.partition("=")[0].casefold()} & wanted}
 
 
 def prepare_task(

@@ -47,6 +47,12 @@ def resolve(overrides: Config, folder: Path) -> Config:
     if preset := overrides.get("preset", config["preset"]):
         presets = {path.stem: path for path in (ROOT / "resources/presets").glob("*.yaml")}
         config = merge(config, read_yaml(lookup(presets, str(preset), "preset")))
+    own_sources = overrides.get("sources")
+    for name, source in own_sources.items() if isinstance(own_sources, dict) else ():
+        # A mirror keeps the listed hash and release. Another file must not inherit them.
+        known = config["sources"].get(name)
+        if isinstance(source, dict) and isinstance(known, dict) and source.get("file") not in (None, known.get("file")):
+            del config["sources"][name]
     config = merge(config, overrides)
     _validate(config)
     return config

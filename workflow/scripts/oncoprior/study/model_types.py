@@ -7,6 +7,7 @@ class ModelType(NamedTuple):
     module: str
     name: str
     torch: bool = False
+    explains: bool = True
 
 
 MODEL_TYPES = {
@@ -14,12 +15,12 @@ MODEL_TYPES = {
     "gincco": ModelType("oncoprior.models.gincco.model", "GINCCo", torch=True),
     "mlp": ModelType("oncoprior.models.mlp", "MLP", torch=True),
     "graphreg": ModelType("oncoprior.models.graphreg", "GraphReg", torch=True),
-    "tabpfn": ModelType("oncoprior.models.tabpfn", "TabPFN", torch=True),
-    "majority": ModelType("oncoprior.models.majority", "Majority"),
+    "tabpfn": ModelType("oncoprior.models.tabpfn", "TabPFN", torch=True, explains=False),
+    "majority": ModelType("oncoprior.models.majority", "Majority", explains=False),
     "logistic": ModelType("oncoprior.models.linear", "Logistic"),
     "lasso": ModelType("oncoprior.models.linear", "Lasso"),
     "ridge": ModelType("oncoprior.models.linear", "Ridge"),
-    "svm": ModelType("oncoprior.models.svm", "SVM"),
+    "svm": ModelType("oncoprior.models.svm", "SVM", explains=False),
     "xgboost": ModelType("oncoprior.models.boosting", "XGBoost"),
     "fusion": ModelType("oncoprior.models.fusion", "LateFusion"),
     "ensemble": ModelType("oncoprior.models.ensemble.model", "Ensemble"),

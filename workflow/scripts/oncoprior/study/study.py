@@ -25,6 +25,10 @@ class Task:
         return next(iter(self.kinds))
 
     @property
+    def has_genes(self) -> bool:
+        return any(kind != "features" for kind in self.kinds.values())
+
+    @property
     def folds(self) -> list[str]:
         return [str(fold) for fold in range(self.options["splits"]["folds"])]
 
@@ -118,8 +122,7 @@ class Study:
         return settings
 
     def evidence(self, task: Task) -> Config:
-        has_genes = any(kind != "features" for kind in task.kinds.values())
-        return (has_genes and task.chosen("explain") and self.cohort(task.cohort).get("evidence")) or {}
+        return (task.has_genes and task.chosen("explain") and self.cohort(task.cohort).get("evidence")) or {}
 
     def networks_used(self, task: Task, models: list[str] | None = None) -> list[str]:
         """Networks that the task's models read, directly or through a clustering."""
@@ -159,14 +162,21 @@ class Study:
         listed = [*options["models"], *options.get("more_models", [])]
         models = list(dict.fromkeys(part for model in listed for part in (model, *self.parts_of(model))))
         for model in [*models, options["final_model"]]:
-            for member in self.model(model).get("members", []):
-                if self.model(member)["type"] in ("fusion", "ensemble"):
-                    raise InputError(
-                        f"{model!r} cannot fuse {member!r}, which is fitted on validation rows; remove it."
-                    )
+            self._check_members(model, len(kinds))
         for model in options["explain"]:
-            self.model(model)
+            types = [self.model(part)["type"] for part in self.parts_of(model)]
+            # Complexes of different models cannot be ranked together.
+            if not all(MODEL_TYPES[each].explains for each in types) or ("gincco" in types and len(types) > 1):
+                raise InputError(f"Task {name!r} lists {model!r} under explain, but it has no explanation; remove it.")
         for model in options["nulls"]:
             if self.model(model)["type"] not in ("gincco", "x2graph"):
                 raise InputError(f"Task {name!r} lists {model!r} under nulls; only gincco and x2graph models have any.")
         return Task(name, cohort, kinds, models, options)
+
+    def _check_members(self, model: str, tables: int) -> None:
+        members = self.model(model).get("members", [])
+        for member in members:
+            if self.model(member)["type"] in ("fusion", "ensemble"):
+                raise InputError(f"{model!r} cannot fuse {member!r}, which is fitted on validation rows; remove it.")
+        if tables > 1 and len({bool(self.networks_of(member)) for member in members}) > 1:
+            raise InputError(f"{model!r} fuses models of the first table with models of all tables; use the ensemble.")

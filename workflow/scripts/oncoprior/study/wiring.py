@@ -73,9 +73,8 @@ class Wiring:
 
     def task_inputs(self, task: Task) -> Files:
         excluded = task.options.get("exclude_genes")
-        has_genes = any(kind != "features" for kind in task.kinds.values())
         files = {"sheet": self.sheet(task), "tables": self.tables(task)} | self.files(exclusion_file=excluded)
-        return files | self.gene_names(bool(excluded) and has_genes)
+        return files | self.gene_names(bool(excluded) and task.has_genes)
 
     def task_options(self, task: Task) -> dict[str, Any]:
         keys = ("label", "keep", "drop", "merge", "event_by", "group", "exclude_genes", "splits")
@@ -132,7 +131,7 @@ class Wiring:
         files = {"models": self.fold_files(task, self.study.parts_of(model), "model.safetensors", ["final"])}
         if "members" in self.study.model(model):
             files["weights"] = self.fold_files(task, [model], "weights.parquet", ["final"])[0]
-        return files | self.data(task) | self.gene_names(any(kind != "features" for kind in task.kinds.values()))
+        return files | self.data(task) | self.gene_names(task.has_genes)
 
     def explain_inputs(self, task: Task, name: str) -> Files:
         parts = self.study.parts_of(name)

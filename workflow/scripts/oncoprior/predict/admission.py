@@ -1,0 +1,94 @@
+"""Which new patients a saved model may call. Each check compares a table with the model's description of it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.errors import InputError
+from oncoprior.predict.profile import Profile
+
+Description = dict[str, Any]
+
+
+class Admitted(NamedTuple):
+    values: pd.DataFrame  # the model's columns
+    coverage: pd.Series
+    objections: pd.Series  # why a patient is refused, or empty text
+
+
+def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
+    """What `admit` needs to know of a training table, as JSON values."""
+    description = {"kind": kind, "features": list(table.columns)}
+    if kind == "features":
+        numeric = table[[column for column in table if "=" not in column]].dropna(axis=1, how="all").astype(float)
+        ranges = {field: [values.min(), values.max()] for field, values in numeric.items()}
+        return description | {"ranges": ranges, "least_filled": _filled_share(table).min()}
+    whole_calls = bool(kind == "copy_number" and _is_whole(table).mean() > 0.5)
+    return description | {"profile": Profile.of(table, labels).to_json(), "whole_calls": whole_calls}
+
+
+def admit(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_coverage: float) -> Admitted:
+    """A table that is wrong as a whole raises InputError."""
+    features = known["features"]
+    present = pd.Index(features).isin(given.columns)
+    if present.mean() < min_coverage:
+        raise InputError(
+            f"Table {name!r} has {present.sum()} of the model's {len(features)} features ({present.mean():.0%}; "
+            f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; train on the shared genes."
+        )
+    table = given.reindex(columns=features)
+    if known["kind"] == "features":
+        # Clinical records have many gaps, so the bar is no higher than the emptiest training record.
+        coverage, needed = _filled_share(table), min(min_coverage, known["least_filled"])
+        objections = _odd_fields(given, known)
+    else:
+        coverage, needed = table.notna().mean(axis=1), min_coverage
+        table, unlike = _match_scale(name, table, known, adapt)
+        objections = pd.Series(
+            np.where(unlike, f"The {name} values are unlike any training patient's.", ""), table.index
+        )
+    objections[(coverage < needed) | (coverage == 0)] = f"Under {needed:.0%} of the {name} features have values."
+    return Admitted(table, coverage, objections)
+
+
+def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool) -> tuple[pd.DataFrame, np.ndarray]:
+    profile = Profile.from_json(known["profile"])
+    table = profile.adapt(table) if adapt else table
+    unlike = profile.unlike(table)
+    if known["kind"] == "copy_number" and not adapt:
+        # Log ratios and thresholded calls overlap in range, but a ratio of 0.4 is a call of 1.
+        unlike |= ((_is_whole(table) != known["whole_calls"]) & table.any(axis=1)).to_numpy()
+    if unlike.mean() > 0.5 or profile.shifted(table[~unlike]):
+        raise InputError(
+            f"Table {name!r} is on another scale or platform than the training data; process it alike, "
+            "set --scale, or use --adapt on a whole, unselected cohort."
+        )
+    return table, unlike
+
+
+def _is_whole(table: pd.DataFrame) -> pd.Series:
+    return (table != table.round()).where(table.notna(), False).mean(axis=1) < 0.01
+
+
+def _field(column: str) -> str:
+    return column.partition("=")[0]
+
+
+def _filled_share(table: pd.DataFrame) -> pd.Series:
+    """The share of fields with a value. An empty text field has none of its one-hot columns set."""
+    filled = table.notna() & ((table != 0) | np.array(["=" not in column for column in table]))
+    return filled.T.groupby(_field).any().mean()
+
+
+def _odd_fields(given: pd.DataFrame, known: Description) -> pd.Series:
+    objections = pd.Series("", given.index)
+    fields = set(map(_field, known["features"]))
+    for column in given.columns.difference(known["features"]):
+        if _field(column) in fields:
+            objections[given[column] == 1] = f"No training patient had {column}; use the training's words, or a blank."
+    for field, (low, high) in known["ranges"].items():
+        if field in given and (margin := high - low):
+            far = (given[field] < low - margin) | (given[field] > high + margin)
+            objections[far] = f"Field {field} is far outside the training's {low:g} to {high:g}; check its unit."
+    return objections
