@@ -37,7 +37,7 @@ def call_charts(task: TaskResults) -> Iterator[Chart]:
         f"{task.name}/precision_recall",
         "Precision and recall by model",
         "The mean over classes. A curve nearer the top right finds more of a class with fewer false calls. "
-        "The number is the average precision: 1 is perfect.",
+        "In brackets is the average precision: 1 is perfect.",
     )
     curves, areas = by_class[task.best]
     largest = [name for name in task.class_sizes.index if name in areas][:MAX_SERIES]
@@ -69,7 +69,7 @@ def _precision_recall(curves: dict[str, tuple[pd.Series, float]], name: str, tit
     for position, (series, (precision, area)) in enumerate(curves.items()):
         lines += axes.plot(RECALLS, precision, **series_style(position), zorder=3 if position == 0 else 2)
         parts.append(pd.DataFrame({"of": series, "recall": RECALLS, "precision": precision, "average_precision": area}))
-    add_legend(axes, lines, [f"{short(series, 23)}  {area:.3f}" for series, (_, area) in curves.items()])
+    add_legend(axes, lines, [f"{short(series, 23)} ({area:.3f})" for series, (_, area) in curves.items()])
     return finish(axes, name, title, caption, pd.concat(parts))
 
 
@@ -103,7 +103,7 @@ def _confusion(task: TaskResults) -> Chart:
 def _reliability(task: TaskResults) -> Chart:
     models = [model for model in dict.fromkeys([task.best, task.final_model]) if model in task.ranking.index]
     axes = new_axes(3.6, xlabel="Stated probability", ylabel="Share that was right", xlim=(0, 1.03), ylim=(-0.03, 1.05))
-    axes.plot([0, 1], [0, 1], color=PALE, linewidth=1)
+    axes.plot([0, 1], [0, 1], color=PALE, linewidth=1, zorder=0)
     lines, parts = [], []
     for position, model in enumerate(models):
         curve, style = reliability(*as_positions(task.calls_of(model))[:2]), series_style(position)

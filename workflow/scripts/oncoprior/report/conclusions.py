@@ -67,9 +67,9 @@ def _rivals(task: TaskResults) -> list[str]:
     worse = tests["adjusted_p"] < ALPHA
     sentences = []
     if not worse.all():
-        sentences.append(f"The paired test can't tell it apart from {listed(tests.index[~worse])}.")
+        sentences.append(f"The paired test can't tell {task.best} apart from {listed(tests.index[~worse])}.")
     if worse.any():
-        sentences.append(f"It beats {listed(tests.index[worse])}.")
+        sentences.append(f"Clearly behind {task.best}: {listed(tests.index[worse])}.")
     return sentences
 
 

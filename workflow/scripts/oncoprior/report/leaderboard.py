@@ -22,7 +22,9 @@ def _chart(task: TaskResults) -> Chart:
     ranking = task.ranking.join(task.behind_best["adjusted_p"])
     axes = row_axes(ranking.index, xlabel=heading(task.metric))
     draw_intervals(axes, ranking, [GREY if p < ALPHA else BLUE for p in ranking["adjusted_p"]])
-    caption = "Mean over the test folds, with its 95% interval. Grey models score clearly below the best."
+    caption = "Mean over the test folds, with its 95% interval."
+    if (ranking["adjusted_p"] < ALPHA).any():
+        caption += " Grey models score clearly below the best."
     # Far from chance, its line would only squeeze the intervals together.
     if (level := chance(task)) is not None and ranking["low"].min() < level + 0.1:
         axes.axvline(level, color=GREY, linestyle=":", linewidth=1)

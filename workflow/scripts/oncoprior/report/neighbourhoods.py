@@ -12,7 +12,7 @@ from oncoprior.report.canvas import BLUE, FULL, GREY, PALE, VERMILION, finish, n
 from oncoprior.report.results import TaskResults, where
 
 _COLUMNS, _HIGH_RANK = 3, 100
-_LINES = 8.5  # the height of one neighbourhood, in lines of text
+_LINES = 9  # the height of one neighbourhood, in lines of text
 
 
 def neighbourhood_charts(task: TaskResults, model: str) -> Iterator[Chart]:
@@ -23,7 +23,7 @@ def neighbourhood_charts(task: TaskResults, model: str) -> Iterator[Chart]:
     genes = ranks.reindex(links["gene"].unique()).sort_values(kind="stable").index[: max(3, 6 // len(networks))]
     cells = list(product(genes, networks))
     rows = -(-len(cells) // _COLUMNS)
-    axes = new_axes(1.45 * rows, FULL, xlim=(0, _COLUMNS), ylim=(rows * _LINES - 0.5, -1))
+    axes = new_axes(1.55 * rows, FULL, xlim=(0, _COLUMNS), ylim=(rows * _LINES - 0.5, -1))
     axes.set_axis_off()
     edges, points = [], []
     for position, (gene, network) in enumerate(cells):
@@ -43,7 +43,7 @@ def neighbourhood_charts(task: TaskResults, model: str) -> Iterator[Chart]:
     dots = pd.DataFrame(points, columns=["x", "y", "colour", "size"])
     axes.scatter(dots["x"], dots["y"], c=dots["colour"], s=dots["size"], zorder=2)
     caption = (
-        "The top of the ranking, each with its best-ranked neighbours, after the X2Graph paper's Figure 2. "
+        "Each of the top few, with its best-ranked neighbours, as in the X2Graph paper's Figure 2. "
         f"# is a neighbour's own rank, and dark ones are in the top {_HIGH_RANK}: many of those suggest a module."
     )
     data = links[links["gene"].isin(genes)]

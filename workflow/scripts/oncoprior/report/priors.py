@@ -67,7 +67,10 @@ def _controls(task: TaskResults, controls: pd.DataFrame, published: Published) -
     rows = []
     for (model, prior), own in controls.groupby(["model", "prior"], sort=False):
         scores = [
-            Cell(spread(own[metric].mean(), own[metric].std()), published.aside(task, model, metric, prior))
+            Cell(
+                spread(own[metric].mean(), own[metric].std()),
+                published.aside(task, model, metric, prior) if task.models[model]["type"] == "gincco" else "",
+            )
             for metric in _CONTROL_METRICS
         ]
         rows.append([model, Cell(prior, _PRIORS[prior]), str(len(own)), *scores])

@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import average_precision_score
+
+from oncoprior.report.calls import precision_by_class
+from oncoprior.report.survival import kaplan_meier, log_rank
+
+
+def test_average_precision_is_scikit_learns_even_with_ties(task):
+    calls = task(classes="ABC", skills={"logistic": 1}).predictions.round(1)
+    curves, areas = precision_by_class(calls)
+    for name in "ABC":
+        assert areas[name] == pytest.approx(average_precision_score(calls["label"] == name, calls[f"p:{name}"]))
+        assert curves[name].mean() == pytest.approx(areas[name], abs=0.02)
+
+
+def test_kaplan_meier_steps_at_events_and_ends_with_follow_up():
+    patients = pd.DataFrame({"time": [1.0, 2, 3, 4], "event": [1, 0, 1, 0]})
+    assert kaplan_meier(patients, np.arange(7))["survival"].tolist() == [1, 0.75, 0.75, 0.375, 0.375]
+
+
+def test_survival_counts_each_patient_once_under_repeated_splits(task, report, tmp_path):
+    own = task(skills={"logistic": 0.7}, repeats=True, survival={"time": "days", "event": "dead"})
+    assert own.predictions["sample"].duplicated().any()
+    assert "for 200 tested patients" in report(own)
+    calls = own.predictions.groupby("sample")["call"].first()
+    groups = [
+        stats.CensoredData.right_censored(rows["days"].astype(float), rows["dead"] == "False")
+        for _, rows in own.sheet.groupby(calls)
+    ]
+    saved = pd.read_csv(tmp_path / "figures/mine/survival.tsv", sep="\t")
+    assert saved["log_rank_p"].iloc[0] == pytest.approx(stats.logrank(*groups).pvalue, rel=1e-4)
+
+
+@pytest.mark.parametrize(("events", "calls"), [([0, 0, 0, 0], "AABB"), ([1, 1, 1, 1], "AAAA"), ([0, 0, 1, 1], "AABB")])
+def test_no_log_rank_without_two_classes_at_risk(events, calls):
+    assert np.isnan(log_rank(pd.DataFrame({"time": [1.0, 2, 3, 4], "event": events, "call": list(calls)})))
+
+
+def test_a_sheet_without_follow_up_says_so(task, report):
+    own = task(survival={"time": "days", "event": "dead"})
+    own.sheet["days"] = pd.Series(dtype=str)
+    assert "No predicted class has 5 patients with follow-up" in report(own)
