@@ -43,7 +43,7 @@ def test_a_draw_fills_its_quotas_from_the_pruned_graph(directed, nodes, edges):
 
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("per_patient", [False, True])
-@pytest.mark.parametrize(("nodes", "edges"), [(None, None), (12, 9), (5, 0)])
+@pytest.mark.parametrize(("nodes", "edges"), [(None, None), (12, 9), (9, 5), (20, 9), (5, 0)])
 def test_torch_builds_the_same_graphs_as_numba(directed, per_patient, nodes, edges):
     sampler, _, values = make(directed, nodes, edges, per_patient)
     built = []

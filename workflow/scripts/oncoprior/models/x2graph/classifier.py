@@ -13,6 +13,8 @@ from oncoprior.models.x2graph.sampling import Graphs
 if TYPE_CHECKING:
     from oncoprior.models.x2graph.model import X2Graph
 
+_SMALL = 0.03
+
 
 class _SG(BasicGNN):
     supports_edge_weight, supports_edge_attr = True, False
@@ -69,8 +71,10 @@ class Classifier(nn.Module):
         self.gene_shares: nn.Parameter | None = None
         head: list[nn.Module] = []
         if settings.readout == "gene" and settings.gene_ids:
-            self.gene_shares = nn.Parameter(torch.randn(genes, settings.heads) * 0.1 + 0.1)
-            nn.init.normal_(self.gene_id.weight, std=0.1)
+            self.gene_shares = nn.Parameter(torch.randn(genes, settings.heads) * _SMALL)
+            # One head starts as the plain sum over nodes, and gene ids start too small to drown the values.
+            nn.init.constant_(self.gene_shares[:, 0], 0.5)
+            nn.init.normal_(self.gene_id.weight, std=_SMALL)
             width *= settings.heads
             head.append(nn.BatchNorm1d(width))
         self.head = nn.Sequential(*head, nn.Dropout(settings.dropout), nn.Linear(width, classes))

@@ -169,7 +169,7 @@ def _fixed_weights(model: Classifier, graphs: Graphs) -> Tensor:
         strength = torch.where(graphs.is_loop, 1, model.edge_weights(model.membership[graphs.edge]))
     if model.architecture == "sage":
         mean = (degree - 1).clamp(min=1).reciprocal().index_select(0, graphs.target)
-        return mean.masked_fill_(graphs.is_loop, 1) * strength
+        return mean.index_fill_(0, graphs.first_arc[:-1].long(), 1) * strength
     if model.membership is not None:
         degree = sum_into(len(degree), graphs.target, strength.expand(len(graphs.target)))
     damping = degree.rsqrt()

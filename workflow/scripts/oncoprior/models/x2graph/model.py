@@ -1,8 +1,9 @@
 """X2Graph as an estimator."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import torch
@@ -36,6 +37,7 @@ _LEAST |= {"explain_steps": 1, "sample_nodes": 1, "sample_edges": 0}
 _GROUP_FLOATS = 2**27
 _GROUP_PATIENTS = 256
 
+Quota = int | Literal["auto"] | None
 # The patients' rows and their graphs, for each view of each group.
 Views = Iterable[tuple[Tensor, Graphs | SharedGraph]]
 
@@ -55,18 +57,18 @@ class X2Graph(Model):
     norm: str | None = None
     readout: str = "gene"
     heads: int = 4
-    dropout: float = 0.5
-    sample_nodes: int | None = 800
-    sample_edges: int | None = 200
+    dropout: float = 0.4
+    sample_nodes: Quota = "auto"
+    sample_edges: Quota = "auto"
     sampling: str = "patient"
     views: int = 8
-    epochs: int = 30
+    epochs: int = 60
     batch_size: int = 64
-    learning_rate: float = 0.01
+    learning_rate: float = 0.007
     weight_decay: float = 0.0
-    patience: int = 15
+    patience: int = 30
     oversample: bool = False
-    class_balance: float = 0.5
+    class_balance: float = 0.6
     explain_steps: int = 10
     explain_rate: float = 0.1
 
@@ -77,6 +79,8 @@ class X2Graph(Model):
             "width": trial.suggest_categorical("width", [16, 32, 64]),
             "activation": trial.suggest_categorical("activation", _CHOICES["activation"]),
             "norm": trial.suggest_categorical("norm", _CHOICES["norm"]),
+            "heads": trial.suggest_categorical("heads", [2, 4, 8]),
+            "class_balance": trial.suggest_float("class_balance", 0, 1),
             "dropout": trial.suggest_float("dropout", 0, 0.6),
             "learning_rate": trial.suggest_float("learning_rate", 1e-3, 3e-2, log=True),
         }
@@ -98,15 +102,25 @@ class X2Graph(Model):
                 raise InputError(f"X2Graph's {name} is {value!r}; choose one of {', '.join(map(str, choices))}.")
         for name, least in _LEAST.items():
             value = getattr(self, name)
-            unlimited = value is None and name.startswith("sample_")
-            if not unlimited and not (isinstance(value, int | np.integer) and value >= least):
+            worded = value in (None, "auto") and name.startswith("sample_")
+            if not worded and not (isinstance(value, int | np.integer) and value >= least):
                 raise InputError(f"X2Graph's {name} is {value!r}; give a whole number of {least} or more.")
-        for name, limit in {"dropout": 1, "class_balance": 2, "learning_rate": 10, "explain_rate": 10}.items():
+        for name in ("prune", "gene_ids", "oversample"):
+            if not isinstance(value := getattr(self, name), bool | np.bool_):
+                raise InputError(f"X2Graph's {name} is {value!r}; give true or false.")
+        for name, limit in {
+            "dropout": 1,
+            "class_balance": 2,
+            "learning_rate": 10,
+            "explain_rate": 10,
+            "weight_decay": 100,
+        }.items():
             if not (isinstance(value := getattr(self, name), int | float) and 0 <= value < limit):
                 raise InputError(f"X2Graph's {name} is {value!r}; give a number from 0 to below {limit}.")
 
     def _fit(self, rows: Rows) -> None:
         self.network_, self.membership_ = merge(self._networks(), self.features_)
+        self.quotas_ = self._quotas(rows.values[~rows.validation])
         torch.manual_seed(self.seed)
         self._build()
         values, labels = self._node_values(rows.values), torch.from_numpy(rows.labels).to(self.device_)
@@ -140,11 +154,21 @@ class X2Graph(Model):
         train(self.classifier_, batch_loss, validation_loss, training_labels, schedule, self.seed, rows.checkpoint)
         self.classifier_.requires_grad_(False)
 
+    def _quotas(self, values: np.ndarray) -> list[int | None]:
+        """Nodes and edges in a draw. Small draws are the main guard against overfitting."""
+        size = np.count_nonzero(values) / len(values) if self.prune else values.shape[1]
+        nodes = (
+            math.ceil(min(6 * math.sqrt(size), max(size / 2, 32))) if self.sample_nodes == "auto" else self.sample_nodes
+        )
+        edges = 2 * (nodes or math.ceil(size)) if self.sample_edges == "auto" else self.sample_edges
+        return [None if nodes is None else max(int(nodes), 1), None if edges is None else int(edges)]
+
     def _build(self) -> None:
         self.device_, genes = pick_device(), len(self.features_)
         edges = torch.tensor(self.network_.edges, dtype=torch.int32, device=self.device_)
-        quotas = self.sample_nodes, self.sample_edges
-        self.sampler_ = Sampler(genes, edges, self.network_.directed, *quotas, self.sampling == "patient")
+        self.sampler_ = Sampler(
+            genes, edges, self.network_.directed, self.quotas_[0], self.quotas_[1], self.sampling == "patient"
+        )
         degrees = self.sampler_.degree_histogram()
         membership = torch.tensor(self.membership_).float() if self.membership_.shape[1] > 1 else None
         self.classifier_ = Classifier(self, genes, len(self.classes_), membership, degrees).to(self.device_)
@@ -196,11 +220,11 @@ class X2Graph(Model):
     def _state(self) -> State:
         weights = {f"weights.{name}": tensor.cpu().numpy() for name, tensor in self.classifier_.state_dict().items()}
         network = {"edges": self.network_.edges, "directed": self.network_.directed, "membership": self.membership_}
-        return weights | network
+        return weights | network | {"quotas": self.quotas_}
 
     def _restore(self, state: State) -> None:
         self.network_ = Network(np.array(self.features_, object), state.pop("edges"), state.pop("directed"))
-        self.membership_ = state.pop("membership")
+        self.membership_, self.quotas_ = state.pop("membership"), state.pop("quotas")
         self._build()
         self.classifier_.load_state_dict({name.removeprefix("weights."): torch.tensor(v) for name, v in state.items()})
         self.classifier_.eval().requires_grad_(False)
