@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from oncoprior.report.blocks import Chart
 
-INK, GREY, PALE = "#1c2733", "#66717e", "#c5ccd4"
+INK, GREY, PALE = "#1c2733", "#66717e", "#b3bcc6"
 # Okabe and Ito's colours, without the yellow that fades on white.
 BLUE, VERMILION, SKY = "#0072b2", "#d55e00", "#56b4e9"
 _COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", SKY, "#000000")

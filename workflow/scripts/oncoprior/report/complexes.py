@@ -50,7 +50,7 @@ def complex_tables(complexes: pd.DataFrame, tasks: list[TaskResults], published:
     if clusterings:
         caption = (
             "GINCCo has one first-layer weight for each gene in each complex; a dense layer as wide connects every "
-            "gene to every unit. These are the GINCCo paper's Tables 1 and 3."
+            "gene to every unit. Our counts, as in the GINCCo paper's Tables 1 and 3."
         )
         if any(papers):
             caption += (

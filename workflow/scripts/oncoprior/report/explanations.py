@@ -7,7 +7,7 @@ import pandas as pd
 
 from oncoprior.explain.importance import ALL_CLASSES, TOP
 from oncoprior.report.blocks import Block, Chart, Paragraph, Table, section
-from oncoprior.report.canvas import BLUE, SKY, finish, row_axes
+from oncoprior.report.canvas import BLUE, FULL, HALF, SKY, finish, row_axes
 from oncoprior.report.enrichment import enrichment_blocks, evidence_charts
 from oncoprior.report.neighbourhoods import neighbourhood_charts
 from oncoprior.report.results import TaskResults, where
@@ -50,8 +50,9 @@ def _ranking(task: TaskResults, model: str, ranked: pd.DataFrame, unit: str) -> 
     if top.empty:
         yield Paragraph(f"No {unit} has any weight in this model's calls.")
         return
-    yield _chart(task, model, top, unit)
-    yield _details(top, unit)
+    chart = _chart(task, model, top, unit)
+    yield chart
+    yield _details(top, unit, chart.wide)
     yield from section("By class, and after correction", [_by_class(ranked, unit)], folded=True)
 
 
@@ -60,7 +61,9 @@ def _plural(unit: str) -> str:
 
 
 def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart:
-    axes = row_axes([_name(row, 2) for row in top.itertuples()], limit=34, xlabel="Share of all importance (%)")
+    names = [_name(row, 2) for row in top.itertuples()]
+    # Clinical fields have long names, which differ in the middle.
+    axes = row_axes(names, FULL if max(map(len, names)) > 34 else HALF, 80, xlabel="Share of all importance (%)")
     colours = [BLUE if share >= 0.5 else SKY for share in top["top_share"]]
     axes.barh(range(len(top)), 100 * top["importance"], 0.7, color=colours)
     caption = (
@@ -70,7 +73,7 @@ def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart
     return finish(axes, f"{task.name}/importance_{model}", f"Top {_plural(unit)} of {model}", caption, top)
 
 
-def _details(top: pd.DataFrame, unit: str) -> Table:
+def _details(top: pd.DataFrame, unit: str, wide: bool) -> Table:
     title = "Genes in the complex" if unit == "complex" else unit.capitalize()
     cells = pd.DataFrame({title: [_name(row, 8) for row in top.itertuples()]})
     usual = f"the average {unit}'s"
@@ -87,7 +90,7 @@ def _details(top: pd.DataFrame, unit: str) -> Table:
     if top["splits"].notna().any():
         cells["Splits"] = list(map(count, top["splits"]))
         caption += " “Splits” is how often the trees branch on it."
-    return Table("How far they stand out", caption, cells, wide=False)
+    return Table("How far they stand out", caption, cells, wide=wide)
 
 
 def _by_class(ranked: pd.DataFrame, unit: str) -> Table:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from oncoprior.report.blocks import Block, Chart, Table, section
-from oncoprior.report.canvas import BLUE, GREY, draw_intervals, finish, row_axes
+from oncoprior.report.blocks import Block, Cell, Chart, Table, section
+from oncoprior.report.canvas import BLUE, GREY, PALE, draw_intervals, finish, row_axes
 from oncoprior.report.conclusions import chance
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ABSENT, ALPHA, METRICS, heading, interval, number, p_value, spread
+from oncoprior.report.wording import ABSENT, ALPHA, METRICS, heading, interval, number, p_value
 
 
 def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:
@@ -21,7 +21,7 @@ def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:
 def _chart(task: TaskResults) -> Chart:
     ranking = task.ranking.join(task.behind_best["adjusted_p"])
     axes = row_axes(ranking.index, xlabel=heading(task.metric))
-    draw_intervals(axes, ranking, [GREY if p < ALPHA else BLUE for p in ranking["adjusted_p"]])
+    draw_intervals(axes, ranking, [PALE if p < ALPHA else BLUE for p in ranking["adjusted_p"]])
     caption = "Mean over the test folds, with its 95% interval."
     if (ranking["adjusted_p"] < ALPHA).any():
         caption += " Grey models score clearly below the best."
@@ -54,9 +54,9 @@ def _paired_tests(task: TaskResults) -> Table:
 
 
 def _every_metric(task: TaskResults) -> Table:
-    rows = [
-        [model, *(spread(*task.scores.loc[(model, metric), ["mean", "sd"]]) for metric in METRICS)]
-        for model in task.ranking.index
-    ]
+    rows = []
+    for model in task.ranking.index:
+        scores = task.scores.loc[model].loc[list(METRICS)].itertuples()
+        rows.append([model, *(Cell(number(row.mean), "" if pd.isna(row.sd) else f"± {row.sd:.3f}") for row in scores)])
     caption = "Mean ± standard deviation over folds. Higher is better, except for calibration error."
     return Table("", caption, pd.DataFrame(rows, columns=["Model", *map(heading, METRICS)]))

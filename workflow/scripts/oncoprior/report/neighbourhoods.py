@@ -29,7 +29,7 @@ def neighbourhood_charts(task: TaskResults, model: str) -> Iterator[Chart]:
     for position, (gene, network) in enumerate(cells):
         left, top = position % _COLUMNS, position // _COLUMNS * _LINES
         own, hub = where(links, gene=gene, network=network), (left + 0.04, top + 4.5)
-        axes.text(left, top, short(gene, 40), weight="bold", in_layout=False)
+        axes.text(left, top, short(gene, 48), weight="bold", in_layout=False)
         degree = f"{own['degree'].iloc[0]:,}" if len(own) else "none"
         axes.text(left, top + 1, f"neighbours in {short(network)}: {degree}", color=GREY, size=8, in_layout=False)
         points.append((*hub, VERMILION, 90))
@@ -37,11 +37,13 @@ def neighbourhood_charts(task: TaskResults, model: str) -> Iterator[Chart]:
             end = (left + 0.2, hub[1] + line - (len(own) - 1) / 2)
             edges.append([hub, end])
             points.append((*end, BLUE if link.neighbour_rank <= _HIGH_RANK else PALE, 30))
-            label = f"{short(link.neighbour, 32)}  #{link.neighbour_rank:,}"
+            label = f"{short(link.neighbour, 42)}  #{link.neighbour_rank:,}"
             axes.text(end[0] + 0.03, end[1], label, va="center", size=8, in_layout=False)
     axes.add_collection(LineCollection(edges, colors=PALE, linewidths=1, zorder=1))
     dots = pd.DataFrame(points, columns=["x", "y", "colour", "size"])
-    axes.scatter(dots["x"], dots["y"], c=dots["colour"], s=dots["size"], zorder=2)
+    # Dots that look alike share one marker in the SVG.
+    for (colour, size), alike in dots.groupby(["colour", "size"]):
+        axes.scatter(alike["x"], alike["y"], color=colour, s=size, zorder=2)
     caption = (
         "Each of the top few, with its best-ranked neighbours, as in the X2Graph paper's Figure 2. "
         f"# is a neighbour's own rank, and dark ones are in the top {_HIGH_RANK}: many of those suggest a module."

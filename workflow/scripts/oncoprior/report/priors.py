@@ -1,6 +1,7 @@
 """What the biology added: null priors, random controls, fusion weights and X2Graph's ablation."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,7 @@ def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
 
 
 def _controls(task: TaskResults, controls: pd.DataFrame, published: Published) -> Table:
-    rows = []
+    rows: list[list[Any]] = []
     for (model, prior), own in controls.groupby(["model", "prior"], sort=False):
         scores = [
             Cell(
@@ -109,7 +110,7 @@ def _fusion(task: TaskResults, model: str, weights: pd.DataFrame) -> Chart:
 
 def _ablation(task: TaskResults, published: Published) -> Table:
     metrics = ["macro_auc", "macro_f1"]
-    rows = [
+    rows: list[list[Any]] = [
         [
             model,
             *design,
