@@ -156,9 +156,8 @@ class Study:
     def _task(self, name: str) -> Task:
         options = merge(self.config["task_defaults"], lookup(self.config["tasks"], name, "task"))
         cohort = options["cohort"]
-        kinds = {
-            table: self.table(cohort, table)["kind"] for table in options.get("tables", self.cohort(cohort)["tables"])
-        }
+        tables = options.get("tables") or self.cohort(cohort)["tables"]
+        kinds = {table: self.table(cohort, table)["kind"] for table in tables}
         listed = [*options["models"], *options.get("more_models", [])]
         models = list(dict.fromkeys(part for model in listed for part in (model, *self.parts_of(model))))
         for model in [*models, options["final_model"]]:

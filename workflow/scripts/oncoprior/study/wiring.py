@@ -120,7 +120,7 @@ class Wiring:
 
     def trials(self, task: Task, name: str) -> int:
         searched = self.study.model(name)["type"] not in ("ensemble", "majority", "tabpfn")
-        return task.options.get("trials", self.config["trials"]) if searched else 0
+        return (self.config | task.options)["trials"] if searched else 0
 
     def fold_files(self, task: Task, models: list[str], file: str, folds: list[str] | None = None) -> list[str]:
         folder = self.task_folder(task)
@@ -128,7 +128,7 @@ class Wiring:
 
     def final_inputs(self, task: Task) -> Files:
         model = task.options["final_model"]
-        files = {"models": self.fold_files(task, self.study.parts_of(model), "model.safetensors", ["final"])}
+        files: Files = {"models": self.fold_files(task, self.study.parts_of(model), "model.safetensors", ["final"])}
         if "members" in self.study.model(model):
             files["weights"] = self.fold_files(task, [model], "weights.parquet", ["final"])[0]
         return files | self.data(task) | self.gene_names(task.has_genes)
