@@ -30,7 +30,8 @@ def giveaway_features(table: pd.DataFrame, labels: pd.Series) -> list[tuple[str,
     """Features that alone separate a class from all others almost perfectly, each with that class."""
     member = pd.get_dummies(labels).astype(np.float32)
     size = member.sum().to_numpy()[:, None]
-    rows, found = table.index.get_indexer(labels.index), []
+    rows = table.index.get_indexer(labels.index)
+    found: list[tuple[str, str]] = []
     for start in range(0, table.shape[1], _PROBES):
         block = table.iloc[rows, start : start + _PROBES]
         ranks = rankdata(

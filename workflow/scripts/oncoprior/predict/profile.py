@@ -67,7 +67,8 @@ class Profile:
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> Self:
-        return cls(**value | {name: np.array(value[name], np.float32) for name in ("mean", "spread", "limits")})
+        mean, spread, limits = (np.array(value[name], np.float32) for name in ("mean", "spread", "limits"))
+        return cls(value["genes"], mean, spread, limits, value["class_shift"])
 
 
 def _shape(scores: pd.DataFrame) -> np.ndarray:
