@@ -51,6 +51,12 @@ wildcard_constraints:
     edition="(verdict/)?",
 
 
+# The limit on submissions leaves a timer running for every finished job, which slows a long local run more and more.
+onstart:
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onerror:
     atexit.register(print_failures, Path(LOGS).absolute(), STARTED)
 
