@@ -48,7 +48,7 @@ class Hidden:
 
     def moments(self) -> tuple[Tensor, Tensor]:
         """Each patient's mean and variance per channel, before the activation."""
-        # Squares are summed about a first estimate of the mean, since float32 loses a small variance beside a large mean.
+        # Squares are summed about a first estimate of the mean: float32 loses a small variance beside a large mean.
         centre = torch.zeros_like(self.shift)
         with torch.no_grad():
             centre = self._moments_about(centre)[0]
@@ -136,7 +136,7 @@ def _array(tensor: Tensor) -> np.ndarray:
 
 
 def _zeros(*shape: int) -> np.ndarray:
-    # Numpy takes large blocks from the system already zeroed and in huge pages; torch would fault in and fill each page.
+    # Numpy takes large blocks already zeroed and in huge pages; torch would fault in and fill each small page.
     return np.zeros(shape, np.float32)
 
 
