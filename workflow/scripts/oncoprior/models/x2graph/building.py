@@ -21,7 +21,7 @@ class EdgeList(NamedTuple):
     leaving: Any  # 2 x edges, in order of source: target and position in `edges`
 
     @classmethod
-    def index(cls, edges: Tensor, genes: int) -> Self:
+    def of(cls, edges: Tensor, genes: int) -> Self:
         order = edges[0].argsort(stable=True).int()
         return cls(
             edges.contiguous(), _starts(edges[0].bincount(minlength=genes)), torch.stack([edges[1, order], order])

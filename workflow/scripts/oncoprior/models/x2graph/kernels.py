@@ -14,8 +14,9 @@ MOMENTS, DENSE, POOL, PROJECT = range(4)
 _GEN_EPSILON = 1e-7  # what PyG's GENConv adds to each message
 
 # The kernels allocate nothing, so they can do without reference counts, which would cost more than the arithmetic.
-_kernel = njit(cache=True, error_model="numpy", _nrt=False)
-_inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_kernel = njit(cache=True, **_OPTIONS)
+_inlined = njit(forceinline=True, **_OPTIONS)
 
 
 class Layout(NamedTuple):
@@ -72,25 +73,24 @@ def _message(layout: Layout, terms: Terms, node: int, arc: int, channel: int) ->
 
 
 @_inlined
-def _arcs(layout: Layout, node: int) -> Any:
+def _span(starts: np.ndarray, owner: int) -> Any:
     # Unsigned indices spare numba's test for negative ones.
-    return range(np.uint64(layout.first_arc[node]), np.uint64(layout.first_arc[node + 1]))
+    return range(np.uint64(starts[owner]), np.uint64(starts[owner + 1]))
 
 
 @_inlined
 def _aggregate(layout: Layout, terms: Terms, node: int, channel: int) -> Any:
     state = repeat(0)
-    for arc in _arcs(layout, node):
+    for arc in _span(layout.first_arc, node):
         state = state + terms.weight[arc] * _message(layout, terms, node, arc, channel)[0]
     return state
 
 
 @_kernel
 def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.ndarray) -> None:
-    operand, slope = terms.operand, terms.slope[0, 0]
-    heads = operand.shape[1] if mode == POOL else len(operand)
+    operand, slope, heads = terms.operand, terms.slope[0, 0], terms.operand.shape[int(mode == POOL)]
     for patient in range(len(layout.first_node) - 1):
-        for node in range(np.uint32(layout.first_node[patient]), np.uint32(layout.first_node[patient + 1])):
+        for node in _span(layout.first_node, patient):
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
@@ -112,10 +112,9 @@ def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.n
 
 @_kernel
 def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, above: np.ndarray, into: Terms) -> None:
-    operand, slope = terms.operand, terms.slope[0, 0]
-    heads = operand.shape[1] if mode == POOL else len(operand)
+    operand, slope, heads = terms.operand, terms.slope[0, 0], terms.operand.shape[int(mode == POOL)]
     for patient in range(len(layout.first_node) - 1):
-        for node in range(np.uint32(layout.first_node[patient]), np.uint32(layout.first_node[patient + 1])):
+        for node in _span(layout.first_node, patient):
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
@@ -142,7 +141,7 @@ def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, 
                     add_to(into.shift, patient, channel, gradient)
                     add_to(into.scale, patient, channel, gradient * state)
                     gradient = gradient * scale
-                for arc in _arcs(layout, node):
+                for arc in _span(layout.first_arc, node):
                     message, row, kind, value = _message(layout, terms, node, arc, channel)
                     if len(into.weight):
                         into.weight[arc] += total(gradient * message)

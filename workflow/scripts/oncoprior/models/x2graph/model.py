@@ -73,7 +73,7 @@ class X2Graph(Model):
     explain_rate: float = 0.1
 
     @staticmethod
-    def search_space(trial: "optuna.Trial") -> dict[str, Any]:  # type: ignore[override]
+    def search_space(trial: "optuna.Trial") -> dict[str, Any]:
         return {
             "architecture": trial.suggest_categorical("architecture", ["sg", "gcn", "sage", "gat"]),
             "width": trial.suggest_categorical("width", [16, 32, 64]),
