@@ -48,17 +48,23 @@ class Hidden:
 
     def moments(self) -> tuple[Tensor, Tensor]:
         """Each patient's mean and variance per channel, before the activation."""
-        # Squares are summed about a first estimate of the mean: float32 loses a small variance beside a large mean.
-        centre = torch.zeros_like(self.shift)
-        with torch.no_grad():
-            centre = self._moments_about(centre)[0]
-        offset, mean_square = self._moments_about(centre)
+        centre = self._centre()
+        sums = replace(self, shift=-centre)._reduce(MOMENTS).view(self.graphs.patients, 2, -1)
+        offset, mean_square = (sums / self.graphs.sizes.clamp(min=1)[:, None, None]).unbind(1)
         variance = (mean_square - offset.square()).clamp(min=0)
         return (centre + offset) * self.scale + self.shift, variance * self.scale.square()
 
-    def _moments_about(self, centre: Tensor) -> tuple[Tensor, ...]:
-        sums = replace(self, shift=-centre)._reduce(MOMENTS).view(self.graphs.patients, 2, -1)
-        return (sums / self.graphs.sizes.clamp(min=1)[:, None, None]).unbind(1)
+    @torch.no_grad()
+    def _centre(self) -> Tensor:
+        """A point among each patient's sums. About zero, float32 would lose a small variance beside a large mean."""
+        nothing = self.table.new_empty(0, 0)
+        if not is_fused(self.table):
+            sums = replace(self, shift=torch.zeros_like(self.shift))._reduce_with_torch(MOMENTS, nothing)
+            return sums.chunk(2, 1)[0] / self.graphs.sizes.clamp(min=1)[:, None]
+        terms = kernels.Terms(*map(_array, self._terms(nothing)))
+        out = _zeros(*terms.shift.shape)
+        kernels.first_states(self._layout(), terms, out)
+        return _unpadded(torch.from_numpy(out), self.table.shape[1])
 
     def dense(self) -> Tensor:
         """Nodes x width."""
@@ -76,15 +82,17 @@ class Hidden:
         operand = self.table.new_empty(0, 0) if operand is None else operand
         if not is_fused(self.table):
             return self._reduce_with_torch(mode, operand)
-        graphs, width = self.graphs, self.table.shape[1]
-        layout = kernels.Layout(
-            *map(_array, (graphs.first_node, graphs.first_arc, graphs.source, self.row, self.value))
-        )
+        terms = self._terms(_padded(operand) if mode == PROJECT else operand)
+        out = _FusedReduction.apply(self._layout(), self.slope is None, mode, *terms)
+        return out if mode == PROJECT else _unpadded(out, self.table.shape[1])
+
+    def _layout(self) -> kernels.Layout:
+        graphs = self.graphs
+        return kernels.Layout(*map(_array, (graphs.first_node, graphs.first_arc, graphs.source, self.row, self.value)))
+
+    def _terms(self, operand: Tensor) -> tuple[Tensor, ...]:
         slope = (self.table.new_zeros(1) if self.slope is None else self.slope).expand_as(self.scale)
-        wide = map(_padded, (self.table, self.direction, self.scale, self.shift, slope))
-        operand = _padded(operand) if mode == PROJECT else operand
-        out = _FusedReduction.apply(layout, self.slope is None, mode, self.weight, *wide, operand)
-        return out if mode == PROJECT else _unpadded(out, width)
+        return self.weight, *map(_padded, (self.table, self.direction, self.scale, self.shift, slope)), operand
 
     def _reduce_with_torch(self, mode: int, operand: Tensor) -> Tensor:
         graphs, kinds = self.graphs, len(self.direction)

@@ -87,6 +87,14 @@ def _aggregate(layout: Layout, terms: Terms, node: int, channel: int) -> Any:
 
 
 @_kernel
+def first_states(layout: Layout, terms: Terms, out: np.ndarray) -> None:
+    for patient, node in enumerate(layout.first_node[:-1]):
+        if node < layout.first_node[patient + 1]:
+            for channel in range(0, terms.table.shape[1], LANES):
+                add_to(out, patient, channel, _aggregate(layout, terms, node, channel))
+
+
+@_kernel
 def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.ndarray) -> None:
     operand, slope, heads = terms.operand, terms.slope[0, 0], terms.operand.shape[int(mode == POOL)]
     for patient in range(len(layout.first_node) - 1):
