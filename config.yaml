@@ -105,7 +105,7 @@ trials: 0
 verdict:
   nulls: 19
   metric: macro_auc
-  x2graph: {epochs: 8}
+  x2graph: {epochs: 15, learning_rate: 0.02, views: 1}
 
 task_defaults:
   splits: {scheme: kfold, folds: 5}

@@ -7,6 +7,50 @@ settings:
   mlp: {<<: *gincco, compress: false}
   graphreg: {<<: *gincco, hidden: 1600}
   fusion: {shrinkage: 0}
+  x2graph:
+    readout: mean
+    dropout: 0.0
+    oversample: true
+    sampling: patient
+    sample_nodes: 6400
+    sample_edges: 3200
+    epochs: 200
+    batch_size: 64
+    learning_rate: 0.001
+    explain_steps: 100
+    explain_rate: 0.01
+
+# X2Graph's Table I. Each is the first trial of its search; with trials: 0 it is the only one.
+models:
+  x2graph_mondo: &mondo
+    by_kind:
+      copy_number: {architecture: sg, layers: 2, width: 128, activation: gelu, norm: null}
+      expression: {architecture: gcn, layers: 2, width: 512, activation: gelu, norm: instance}
+  x2graph_reactome:
+    by_kind:
+      copy_number: {architecture: gen, layers: 2, width: 128, activation: prelu, norm: layer}
+      expression: {architecture: sage, layers: 2, width: 1024, activation: relu, norm: instance}
+  x2graph_biogrid:
+    by_kind:
+      copy_number: {architecture: gcn, layers: 4, width: 512, activation: gelu, norm: batch}
+      expression: {architecture: gat, layers: 2, width: 256, activation: gelu, norm: instance}
+  x2graph_clinical:
+    settings:
+      architecture: pna
+      layers: 3
+      width: 32
+      activation: relu
+      norm: batch
+      sample_nodes: null
+      sample_edges: null
+      epochs: 400
+      batch_size: 16
+      learning_rate: 0.0001
+  x2graph_unpruned: *mondo
+  x2graph_no_ids: *mondo
+  x2graph_unpruned_no_ids: *mondo
+  x2graph_early: *mondo
+
 tasks:
   brca_cnv:
     more_models: [x2graph_unpruned, x2graph_no_ids, x2graph_unpruned_no_ids, x2graph_early]
