@@ -125,12 +125,24 @@ def test_init_then_check_audits_a_cohort(tmp_path):
     table, labels = planted_cohort()
     rna, sheet = write_cohort(tmp_path, table.assign(LEAK=5.5 + (labels == "B")), labels[10:])
     (tmp_path / "edges.csv").write_text("from,to\nG1,G2\nG2,G3\nG3,OTHER\n")
-    arguments = ["--table", f"rna={rna}", "--samples", sheet, "--label", "Subtype", "--network", tmp_path / "edges.csv"]
+    arguments = [
+        "--table",
+        f"rna={rna}",
+        "--samples",
+        sheet,
+        "--label",
+        "Subtype",
+        "--drop",
+        "C",
+        "--network",
+        tmp_path / "edges.csv",
+    ]
     assert CliRunner().invoke(app, ["init", str(tmp_path / "my study"), *map(str, arguments)]).exit_code == 0
     with (tmp_path / "my study/config.yaml").open("a") as config:
         config.write("gene_names: null\n")
     audit = check_study(tmp_path / "my study").drop_duplicates("step").set_index("step")
     assert audit.loc["in the sheet", ["before", "kept"]].tolist() == [120, 110]
+    assert audit.loc["dropped classes", "kept"] == (labels[10:] != "C").sum()
     assert audit.loc["network coverage", ["before", "kept"]].tolist() == [81, 3]
     assert "LEAK (for B)" in audit.loc["label leaks in rna", "reason"]
     with pytest.raises(InputError, match="exists already"):

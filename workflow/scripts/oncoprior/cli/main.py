@@ -43,6 +43,7 @@ def init(
     samples: Annotated[Path, Option(help="The sample sheet.")],
     label: Annotated[str, Option(help="The sheet's column to predict.")],
     group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as patient.")] = None,
+    drop: Annotated[list[str] | None, Option(help="A class to leave out. May be repeated.")] = None,
     network: Annotated[Path | None, Option(help="An edge list or GMT, in place of the downloaded networks.")] = None,
     gene_names: Annotated[Path | None, Option(help="HGNC's complete set, in place of its download.")] = None,
     gene_sets: Annotated[Path | None, Option(help="A GMT, in place of the downloaded enrichment libraries.")] = None,
@@ -53,7 +54,8 @@ def init(
     """
     from oncoprior.study.init import init_study
 
-    written = init_study(folder, _pairs(tables, "rna=FILE"), samples, label, network, gene_names, gene_sets, group)
+    files = _pairs(tables, "rna=FILE")
+    written = init_study(folder, files, samples, label, network, gene_names, gene_sets, group, drop)
     print(f"Wrote {written}. Audit it with oncoprior check, then start it with oncoprior run, giving each the folder.")
 
 

@@ -48,7 +48,7 @@ def plan_with_exclusions(
         found = giveaway_features(table, plan["label"][plan.index.isin(table.index)])
         suspects = {feature: label for feature, label in found if feature not in excluded}
         examples = ", ".join(f"{feature} (for {label})" for feature, label in list(suspects.items())[:5])
-        warning = f"WARNING: alone all but gives a class away: {examples}; if derived from the label, use exclude_genes"
+        warning = f"WARNING: a near-perfect marker alone: {examples}; if it derives from the label, use exclude_genes"
         count = table.shape[1]
         steps.append(Step(f"label leaks in {name}", "features", count, count, warning if suspects else "none found"))
     return plan, steps, sorted(excluded)

@@ -26,6 +26,7 @@ def init_study(
     gene_names: File | None = None,
     gene_sets: File | None = None,
     group: str | None = None,
+    drop: list[str] | None = None,
 ) -> Path:
     """Write `folder/config.yaml`. A table named cnv or cna is copy number; clinical or features, not genes."""
     target = Path(folder, "config.yaml")
@@ -36,7 +37,8 @@ def init_study(
     if name in resolve({}, Path(folder))["tasks"]:
         # It would inherit the settings of the built-in task of that name.
         name = f"own_{name}"
-    task: dict[str, Any] = {"cohort": "own", "label": label} | ({"group": group} if group else {})
+    task: dict[str, Any] = {"cohort": "own", "label": label}
+    task |= {key: value for key, value in {"group": group, "drop": drop}.items() if value}
     entries = {table: {"source": _absolute(path), "kind": kinds[table]} for table, path in tables.items()}
     config: dict[str, Any] = {
         "study": _as_name(Path(folder).resolve().name, "study"),
