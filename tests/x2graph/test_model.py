@@ -35,7 +35,7 @@ def test_defaults_find_and_explain_a_planted_signal(prune):
         top = masks[LABELS[150:] == label].mean().nlargest(10).index
         # After centring, low values in the other classes' modules are evidence too.
         assert top.isin(GENES[module == MODULE if prune else MODULE < 3]).sum() >= 8
-    assert (masks == 0).equals(table[150:] == 0)
+    assert not masks.to_numpy()[table[150:] == 0].any()
 
 
 def test_the_true_network_beats_a_shuffled_one():

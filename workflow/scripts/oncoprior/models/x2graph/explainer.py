@@ -31,3 +31,14 @@ def explain(model: Classifier, graphs: Graphs, targets: Tensor, steps: int, lear
         loss.backward()
         optimiser.step(learning_rate)
     return log_odds.detach().sigmoid()
+
+
+def support(model: Classifier, graphs: Graphs, targets: Tensor, masks: Tensor) -> Tensor:
+    """Each mask times its node's pull towards the target class, or 0 where that is negative.
+
+    Adam moves every mask equally far, so masks say which nodes help but not by how much.
+    """
+    masks = masks.detach().requires_grad_()
+    scores = logits(model, graphs, masks)
+    [pull] = torch.autograd.grad((scores.gather(1, targets[:, None])[:, 0] - scores.mean(1)).sum(), masks)
+    return (masks.detach() * pull).clamp(min=0)

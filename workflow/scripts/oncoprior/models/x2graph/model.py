@@ -16,7 +16,7 @@ from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.x2graph.classifier import ARCHITECTURES, Classifier
-from oncoprior.models.x2graph.explainer import explain
+from oncoprior.models.x2graph.explainer import explain, support
 from oncoprior.models.x2graph.factorised import floats_per_graph, logits, takes_shared_graph
 from oncoprior.models.x2graph.merging import merge
 from oncoprior.models.x2graph.sampling import Graphs, Sampler, SharedGraph
@@ -213,7 +213,8 @@ class X2Graph(Model):
         for rows, graphs in self._views(self._node_values(values), 1, shared=False):
             assert isinstance(graphs, Graphs)
             cells = rows[graphs.patient], graphs.gene
-            sums[cells] += explain(self.classifier_, graphs, classes[rows], self.explain_steps, self.explain_rate)
+            masks = explain(self.classifier_, graphs, classes[rows], self.explain_steps, self.explain_rate)
+            sums[cells] += support(self.classifier_, graphs, classes[rows], masks)
             counts[cells] += 1
         return (sums / counts.clamp(min=1)).cpu().numpy()
 
