@@ -2,24 +2,30 @@
 
 import pandas as pd
 
-from oncoprior.evaluate.verdict import judge, sentence
+from oncoprior.evaluate.verdict import HELPED, judge, sentence
 
-_NULLS = ("random complexes", "rewired", "no complexes", "no edges")
+# Each scrambled prior, with the absence of one that the same model is also compared with.
+_NULLS = {"random complexes": "no complexes", "rewired": "no edges"}
 _SHOWN = ["accuracy", "balanced_accuracy", "macro_auc", "weighted_auc"]
+_NOT_THE_BIOLOGY = " It did not beat scrambled copies of itself, so this is no evidence for its biology."
 
 
 def judge_priors(fits: pd.DataFrame, metric: str) -> pd.DataFrame:
     """A row for each task, model and kind of null."""
     rows = []
-    for (task, model), own in fits[fits["prior"].isin(["real", *_NULLS])].groupby(["task", "model"], sort=False):
+    for (task, model), own in fits.groupby(["task", "model"], sort=False):
         scores = own.pivot(index=["prior", "replicate"], columns="fold", values=metric)
         real = scores.loc["real"].to_numpy()[0]
-        for null in (name for name in _NULLS if name in scores.index):
-            nulls = scores.loc[null].to_numpy()
-            verdict = judge(real, nulls, own["test_share"].mean())
-            about = {"task": task, "model": model, "null": null, "nulls": len(nulls), "metric": metric}
-            words = {"sentence": sentence(verdict, metric, null)}
-            rows.append(about | {"real": real.mean(), "null_mean": nulls.mean()} | verdict._asdict() | words)
+        scrambled = next(name for name in _NULLS if name in scores.index)
+        nulls = {name: scores.loc[name].to_numpy() for name in (scrambled, _NULLS[scrambled])}
+        verdicts = {name: judge(real, values, own["test_share"].mean()) for name, values in nulls.items()}
+        for name, verdict in verdicts.items():
+            words = sentence(verdict, metric, "rewired networks" if name == "rewired" else name)
+            if verdict.outcome == HELPED and verdicts[scrambled].outcome != HELPED:
+                words += _NOT_THE_BIOLOGY
+            about = {"task": task, "model": model, "null": name, "nulls": len(nulls[name]), "metric": metric}
+            means = {"real": real.mean(), "null_mean": nulls[name].mean()}
+            rows.append(about | means | verdict._asdict() | {"sentence": words})
     return pd.DataFrame(rows)
 
 
