@@ -32,15 +32,17 @@ def conclude(task: TaskResults) -> Conclusion:
         number(task.ranking["mean"].iloc[0]),
         METRICS[task.metric],
         [_best(task), *_rivals(task)],
-        verdicts(task),
+        # Only scrambled priors test the biology; the comparison with no prior at all is in the task's section.
+        verdicts(task, least_nulls=2),
         _untested(task),
     )
 
 
-def verdicts(task: TaskResults) -> list[Verdict]:
+def verdicts(task: TaskResults, least_nulls: int = 1) -> list[Verdict]:
     return [
         Verdict(row.model, row.outcome, row.sentence.replace(row.metric, METRICS[row.metric]))
         for row in task.rows("verdicts").itertuples()
+        if row.nulls >= least_nulls
     ]
 
 
