@@ -17,7 +17,7 @@ def judge_priors(fits: pd.DataFrame, metric: str) -> pd.DataFrame:
         scores = own.pivot(index=["prior", "replicate"], columns="fold", values=metric)
         real = scores.loc["real"].to_numpy()[0]
         scrambled = next(name for name in _NULLS if name in scores.index)
-        nulls = {name: scores.loc[name].to_numpy() for name in (scrambled, _NULLS[scrambled])}
+        nulls = {name: scores.loc[name].to_numpy() for name in (scrambled, _NULLS[scrambled]) if name in scores.index}
         verdicts = {name: judge(real, values, own["test_share"].mean()) for name, values in nulls.items()}
         for name, verdict in verdicts.items():
             words = sentence(verdict, metric, "rewired networks" if name == "rewired" else name)
