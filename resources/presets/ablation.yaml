@@ -2,8 +2,5 @@
 tasks:
   brca_cnv:
     more_models: [x2graph_unpruned, x2graph_no_ids, x2graph_unpruned_no_ids, x2graph_early]
-  metabric_pam50: &controls {random_controls: 3}
-  metabric_ic10: *controls
-  metabric_relapse: *controls
-  hnsc_grade: *controls
-  hnsc_relapse: *controls
+  metabric_ic10:
+    random_controls: 3
