@@ -5,7 +5,7 @@ import pandas as pd
 from oncoprior.evaluate.verdict import HELPED, judge, sentence
 
 # Each scrambled prior, with the absence of one that the same model is also compared with.
-_NULLS = {"random complexes": "no complexes", "rewired": "no edges"}
+SCRAMBLED = {"random complexes": "no complexes", "rewired": "no edges"}
 _SHOWN = ["accuracy", "balanced_accuracy", "macro_auc", "weighted_auc"]
 _NOT_THE_BIOLOGY = " It did not beat scrambled copies of itself, so this is no evidence for its biology."
 
@@ -16,8 +16,10 @@ def judge_priors(fits: pd.DataFrame, metric: str) -> pd.DataFrame:
     for (task, model), own in fits.groupby(["task", "model"], sort=False):
         scores = own.pivot(index=["prior", "replicate"], columns="fold", values=metric)
         real = scores.loc["real"].to_numpy()[0]
-        scrambled = next(name for name in _NULLS if name in scores.index)
-        nulls = {name: scores.loc[name].to_numpy() for name in (scrambled, _NULLS[scrambled]) if name in scores.index}
+        scrambled = next(name for name in SCRAMBLED if name in scores.index)
+        nulls = {
+            name: scores.loc[name].to_numpy() for name in (scrambled, SCRAMBLED[scrambled]) if name in scores.index
+        }
         verdicts = {name: judge(real, values, own["test_share"].mean()) for name, values in nulls.items()}
         for name, verdict in verdicts.items():
             words = sentence(verdict, metric, "rewired networks" if name == "rewired" else name)

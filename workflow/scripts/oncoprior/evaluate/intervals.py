@@ -16,13 +16,18 @@ class Estimate(NamedTuple):
     p_value: float  # two-sided, against a mean of zero
 
 
+def overlap_factor(folds: int, test_share: float) -> float:
+    """Nadeau and Bengio's stand-in for 1 / folds: folds share training rows, so their mean is less sure than that."""
+    return 1 / folds + test_share / (1 - test_share)
+
+
 def correlated_t(values: np.ndarray, test_share: float) -> Estimate:
-    """Nadeau and Bengio's t: folds share training rows, so their spread understates the error of their mean."""
+    """Student's t for the mean of scores from overlapping folds."""
     values = values[~np.isnan(values)]
     if len(values) < 2:
         return Estimate(values[0] if len(values) else np.nan, np.nan, np.nan, np.nan, np.nan)
     mean, sd, freedom = values.mean(), values.std(ddof=1), len(values) - 1
-    error = sd * np.sqrt(1 / len(values) + test_share / (1 - test_share))
+    error = sd * np.sqrt(overlap_factor(len(values), test_share))
     margin = stats.t.ppf(0.975, freedom) * error
     p_value = 2 * stats.t.sf(abs(mean) / error, freedom) if error else float(mean == 0)
     return Estimate(mean, sd, mean - margin, mean + margin, p_value)

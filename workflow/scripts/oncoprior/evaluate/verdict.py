@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from oncoprior.errors import InputError
+from oncoprior.evaluate.intervals import overlap_factor
 
 HELPED, HURT, UNDECIDED = "helped", "hurt", "can't be told apart"
 _TIE = 1e-12
@@ -53,8 +54,7 @@ def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float =
 def _standard_error(gains: np.ndarray, test_share: float) -> tuple[float, float]:
     """Of the gain over a fresh null, with its degrees of freedom. `gains` is nulls x folds."""
     nulls, folds = gains.shape
-    # Nadeau and Bengio's correction: folds share training rows, so their mean is less sure than 1 / folds implies.
-    overlap = 1 / folds + test_share / (1 - test_share)
+    overlap = overlap_factor(folds, test_share)
     fold_part = overlap * float(gains.mean(0).var(ddof=1))
     null_part = 0.0
     if nulls > 1:

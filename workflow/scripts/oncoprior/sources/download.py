@@ -1,6 +1,5 @@
 """Fetch a source into the cache. Only a whole, checked file ever has the target's name."""
 
-import hashlib
 import logging
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from tqdm import tqdm
 from oncoprior.errors import InputError
 from oncoprior.sources.download_content import HEAD_BYTES, BadContent, check_head, read_head, unpack
 from oncoprior.sources.http import Session, describe, host
+from oncoprior.storage import sha256
 
 Source = dict[str, Any]
 
@@ -36,7 +36,7 @@ def fetch(name: str, source: Source, target: Path) -> None:
                     _download(name, source, target)
                     return
         check_head(read_head(target))
-        _check_hash(source, target, _sha256(target))
+        _check_hash(source, target, sha256(target))
     except BadContent as problem:
         raise InputError(f"{target} is not the source {name}: {problem}. Delete it to download it again.") from None
     except OSError as error:
@@ -68,7 +68,7 @@ def _download(name: str, source: Source, target: Path) -> None:
             try:
                 _stream(session, url, source, served, name)
                 unpack(served, unpacked, source.get("member"), keep_gzip=target.suffix == ".gz")
-                digest = _sha256(unpacked)
+                digest = sha256(unpacked)
                 _check_hash(source, target, digest)
                 served.write_text(f"{digest}  {target.name}\n", encoding="utf-8")
                 served.replace(_record(target))
@@ -145,11 +145,6 @@ def _check_hash(source: Source, target: Path, digest: str) -> None:
 
 def _is_pinned(source: Source) -> bool:
     return "sha256" in source and source.get("strict", True)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _record(target: Path) -> Path:

@@ -9,6 +9,7 @@ import pandas as pd
 from oncoprior.enrich.enrichment import enrich
 from oncoprior.enrich.enrichr import enrich_live
 from oncoprior.enrich.evidence import citation_counts
+from oncoprior.evaluate.controls import SCRAMBLED
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.knowledge.build import read_gene_list
 from oncoprior.knowledge.gene_sets import load_sets
@@ -90,7 +91,7 @@ def _null_lists(controls: Sequence[str]) -> dict[str, list[list[str]]]:
     """The top genes of each null fit that recorded any, by model."""
     lists: dict[str, list[list[str]]] = {}
     for fits in map(read_parquet, controls):
-        for fit in fits[fits["prior"].isin(["random complexes", "rewired"]) & (fits["genes"] != "")].itertuples():
+        for fit in fits[fits["prior"].isin(list(SCRAMBLED)) & (fits["genes"] != "")].itertuples():
             lists.setdefault(fit.model, []).append(fit.genes.split("\t"))
     return lists
 
