@@ -50,3 +50,8 @@ def test_a_mirror_keeps_the_hash_and_another_file_does_not(tmp_path):
     sources = resolve({"sources": {"brca_rna": mirror, "hgnc": other}}, tmp_path)["sources"]
     assert "sha256" in sources["brca_rna"]
     assert sources["hgnc"] == other
+
+
+def test_null_switches_off_a_listed_hash(tmp_path):
+    study = Study(resolve({"sources": {"brca_rna": {"sha256": None}}}, tmp_path))
+    assert set(study.download("brca_rna")) == {"file", "release", "urls"}

@@ -58,7 +58,10 @@ class Study:
     def download(self, reference: str) -> Config | None:
         """A source's entry, if the workflow has to fetch or simulate the file."""
         source = self.config["sources"].get(reference)
-        return source if isinstance(source, dict) and "file" in source else None
+        if not isinstance(source, dict) or "file" not in source:
+            return None
+        # A null switches off an inherited hash, size or member.
+        return {key: value for key, value in source.items() if value is not None}
 
     def path(self, reference: str) -> str:
         """Where a source lies. A reference is the name of a source, or else a path."""
