@@ -56,11 +56,6 @@ class Network:
         """Source and target of every message: an undirected edge appears in both directions."""
         return self.edges if self.directed else np.concatenate([self.edges, self.edges[::-1]], axis=1)
 
-    def adjacency(self) -> sparse.csr_array:
-        """Boolean, with a row per source and sorted indices."""
-        arcs = self.arcs()
-        return sparse.csr_array((np.ones(arcs.shape[1], bool), tuple(arcs)), shape=(len(self.genes),) * 2)
-
     def degrees(self) -> pd.Series:
         return pd.Series(np.bincount(self.edges.ravel(), minlength=len(self.genes)), self.genes)
 
