@@ -4,8 +4,9 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
+
+from oncoprior.stages.job import peak_mb
 
 
 class Result(NamedTuple):
@@ -37,9 +38,3 @@ def in_new_process(function: Callable[..., object], *arguments: object) -> tuple
 def _with_peak(function: Callable[..., object], *arguments: object) -> tuple[object, float]:
     result = function(*arguments)
     return result, peak_mb()
-
-
-def peak_mb() -> float:
-    # Unlike getrusage, this high-water mark does not start from the parent's.
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) / 1024

@@ -5,6 +5,7 @@ import time
 from oncoprior.errors import InputError
 from oncoprior.study.config import ROOT, resolve
 from oncoprior.study.failures import print_failures
+from oncoprior.study.forks import allow_forks
 from oncoprior.study.resources import Demands
 from oncoprior.study.stale_locks import clear_stale_locks
 from oncoprior.study.study import Study
@@ -51,9 +52,10 @@ wildcard_constraints:
     edition="(verdict/)?",
 
 
-# The limit on submissions leaves a timer running for every finished job, which slows a long local run more and more.
 onstart:
     if workflow.local_exec:
+        allow_forks()
+        # The limit on submissions leaves a timer running for every finished job, which slows a long run more and more.
         workflow.scheduler.job_rate_limiter = None
 
 

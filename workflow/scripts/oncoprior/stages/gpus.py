@@ -1,11 +1,21 @@
 """Shares a machine's GPUs among jobs, also among those of different studies."""
 
+import ctypes
 import os
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def has_cuda_driver() -> bool:
+    """Whether CUDA could be used, without the second that it takes to ask torch."""
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager

@@ -10,13 +10,15 @@ import sys
 import time
 import traceback
 from contextlib import nullcontext, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
 from oncoprior.errors import InputError
-from oncoprior.stages.gpus import gpu_slot
+from oncoprior.stages.gpus import gpu_slot, has_cuda_driver
 from oncoprior.study.failures import PREFIX, RUNNING
+from oncoprior.study.forks import run_in_fork
 
 
 def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int = 0) -> None:
@@ -26,6 +28,15 @@ def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_
     os.environ.setdefault("TQDM_DELAY", "5")  # Only slow steps draw a bar.
     if not jobs_per_gpu:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    work = partial(_run_stage, rule, arguments, log, threads, jobs_per_gpu)
+    # Neither CUDA nor a pool of threads survives a fork.
+    if threads > 1 or (jobs_per_gpu and has_cuda_driver()):
+        work()
+    else:
+        run_in_fork(work)
+
+
+def _run_stage(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int) -> None:
     stage = arguments.pop("stage")
     module, function = stage.partition("@")[0].rsplit(".", 1)
     started = time.perf_counter()
@@ -38,7 +49,7 @@ def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_
             "stage": stage,
             "seconds": round(time.perf_counter() - started, 2),
             "cpu_seconds": round(time.process_time(), 2),
-            "peak_mb": _peak_mb(),
+            "peak_mb": peak_mb(),
             "threads": threads,
             "device": device,
             "packages": _loaded_versions(),
@@ -62,7 +73,7 @@ def _fail(log: Path, message: str, details: str = "") -> NoReturn:
     sys.exit(f"{PREFIX}{message}")
 
 
-def _peak_mb() -> int:
+def peak_mb() -> int:
     if sys.platform == "darwin":
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20
     # On Linux, getrusage starts from the size of the parent process.
@@ -70,7 +81,7 @@ def _peak_mb() -> int:
 
 
 def _loaded_versions() -> dict[str, str]:
-    """Those of the libraries that this job really used, whichever environment it ran in."""
+    """Those of the libraries in this job's process, whichever environment it ran in."""
     names = {name for name in list(sys.modules) if "." not in name and name[0] != "_"} - sys.stdlib_module_names
     versions = {name: getattr(sys.modules[name], "__dict__", {}).get("__version__") for name in sorted(names)}
     return {"python": platform.python_version()} | {name: str(found) for name, found in versions.items() if found}
