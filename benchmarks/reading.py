@@ -31,7 +31,7 @@ _BIOGRID_USED = [f"{title} Interactor {side}" for title in ("Official Symbol", "
 
 def run(data: Path) -> Iterator[Result]:
     # Compile ahead of the timings, as happens once after installation.
-    scan_block(b"a\t1\n", "\t", ".", 2, [0], [1])
+    scan_block(bytearray(b"a\t1\n"), "\t", ".", 2, [0], [1])
     names = GeneNames.read(next((data / "kb/genes").glob("hgnc_complete_set*")))
     genes = pd.Series({symbol: name for name, symbol in names.known.items() if name.isdigit()})
     cases = [
@@ -59,6 +59,8 @@ def run(data: Path) -> Iterator[Result]:
 
 def _timed(reader: Reader, path: Path) -> tuple[float, tuple[int, ...]]:
     names = GeneNames.load(path.with_name("names"))
+    # pandas would use every core, whatever OMP_NUM_THREADS says.
+    pd.set_option("mode.max_threads", pa.cpu_count())
     start = time.perf_counter()
     size = reader(path, names)
     return time.perf_counter() - start, size

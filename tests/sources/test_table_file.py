@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from oncoprior.errors import InputError
 from oncoprior.sources import matrix, table_file
+from oncoprior.sources.cut import cut_columns
 from oncoprior.sources.matrix import read_numbers
 from oncoprior.sources.scan import scan_block
 from oncoprior.sources.table_file import TableFile
@@ -168,7 +169,7 @@ def test_the_scanner_agrees_with_python(values, form, mark, end):
     cells = [*map(form.format, values), "NaN"]
     line = ";".join(['"a;b"', *cells, "NA", ""]).replace(".", mark) + end
     width = len(cells) + 3
-    labels, rows = scan_block(2 * line.encode(), ";", mark, width, [0], list(range(1, width)))
+    labels, rows = scan_block(2 * bytearray(line.encode()), ";", mark, width, [0], list(range(1, width)))
     assert labels == [["a;b", "a;b"]]
     np.testing.assert_allclose(rows, [[*map(float, cells), np.nan, np.nan]] * 2, rtol=1e-7)
 
@@ -176,7 +177,29 @@ def test_the_scanner_agrees_with_python(values, form, mark, end):
 @settings(derandomize=True, deadline=None, max_examples=1500)
 @given(st.text('019.-+eENAna", \r\n', max_size=6))
 def test_the_scanner_declines_what_it_cannot_read(cell):
-    parsed = scan_block(f"g,{cell},1\n".encode(), ",", ".", 3, [0], [1, 2])
+    parsed = scan_block(bytearray(f"g,{cell},1\n".encode()), ",", ".", 3, [0], [1, 2])
     if parsed is not None and len(parsed[1]) == 1:
         with np.errstate(over="ignore"):
             np.testing.assert_array_equal(parsed[1][0], np.float32([np.nan if cell in ("", "NA") else float(cell), 1]))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.lists(st.text("aé \t\n\r", max_size=2), min_size=3, max_size=3), min_size=1, max_size=3))
+def test_cutting_agrees_with_splitting_or_declines(rows):
+    text = "".join("\t".join(row) + "\n" for row in rows)
+    split = [line.split("\t") for line in text.split("\n")[:-1]]
+    columns = cut_columns(bytearray(text.encode()), 3, [2, 0])
+    if "\r" in text or any(len(row) != 3 for row in split):
+        assert columns is None
+    else:
+        assert [column.to_pylist() for column in columns] == [[row[p] for row in split] for p in (2, 0)]
+
+
+def test_bytes_that_are_not_utf8_far_down_a_file_are_refused(tmp_path):
+    content = b"id\tb\tc\n" + b"P1\t2\t3\n" * 150_000 + "Zürich\t2\t3\n".encode("cp1252")
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        TableFile.open(saved(tmp_path, content)).text([0])
+
+
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    assert TableFile.open(saved(tmp_path, "gene,P1,≥50\nTP53,1.5,2\n")).header[2] == "≥50"

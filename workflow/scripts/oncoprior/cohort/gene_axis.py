@@ -97,11 +97,15 @@ def name_genes(labels: GeneLabels, names: GeneNames) -> tuple[np.ndarray, list[S
     final = np.array(own, object)
     steps = []
     if not names.is_empty:
-        sure, loose = names.resolve(full, entrez, aliases=False), names.resolve(full, entrez)
-        # A row that reaches a gene only by an alias is another gene if the file also has that one outright.
-        found = np.where(pd.Series(loose).isin(set(sure)), sure, loose)
+        found = names.resolve(full, entrez, aliases=False)
+        if None in (outright := set(found)):
+            # A row that reaches a gene only by an alias is another gene if the file also has that one outright.
+            loose = names.resolve(full, entrez)
+            found = np.where([symbol in outright for symbol in loose], found, loose)
         resolved = pd.notna(found)
-        renamed = sum(tidy(new) != old for new, old in zip(found[resolved], final[resolved], strict=True))
+        renamed = sum(
+            new != old and tidy(new) != old for new, old in zip(found[resolved], final[resolved], strict=True)
+        )
         final[resolved] = found[resolved]
         # A symbol that its row's id contradicts must not pass for the gene that owns it.
         for row in np.flatnonzero(~resolved):

@@ -17,7 +17,7 @@ _VOTERS = 200
 def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
     """The scale of genes x samples. Each sample is judged alone, so one patient reads as a cohort does."""
     voters = np.unique(np.linspace(0, len(samples) - 1, _VOTERS).astype(int))
-    votes = {samples[column]: _sample_scale(values[:, column]) for column in voters}
+    votes = {samples[voter]: _sample_scale(own) for voter, own in zip(voters, values.take(voters, 1).T, strict=True)}
     tally = Counter(vote for vote in votes.values() if vote)
     if not tally:
         return "log"

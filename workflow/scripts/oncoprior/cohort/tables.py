@@ -89,7 +89,7 @@ def _read_genes(
         reason = f"totals, not genes: {few(np.array(written[-1], object)[summary], 5)}"
         steps.append(Step("summary rows", "genes", len(summary), int((~summary).sum()), reason))
         genes = GeneLabels(*(None if column is None else list(np.array(column, object)[~summary]) for column in genes))
-        values = values[~summary]
+        values = _compact(values, np.flatnonzero(~summary))
     if not len(values):
         raise InputError(f"{source} has no genes; give a table of genes and samples.")
 
@@ -177,22 +177,24 @@ def _choose_samples(
 
 def _collapse(values: np.ndarray, genes: np.ndarray, whole_calls: bool) -> tuple[np.ndarray, list[str], list[Step]]:
     """Drop unnamed rows, and give rows of one gene their mean within each sample."""
-    rows: dict[str, list[int]] = {}
-    for row, gene in enumerate(genes):
-        if gene:
-            rows.setdefault(gene, []).append(row)
-    for repeats in rows.values():
-        if len(repeats) > 1:
-            block = values[repeats]
-            counts = (~np.isnan(block)).sum(0)
-            mean = np.nansum(block, axis=0) / np.where(counts, counts, np.nan)
-            if whole_calls:
-                mean = np.where((block % 1 > 0).any(0), mean, np.trunc(mean + np.copysign(0.5, mean)))
-            values[repeats[0]] = mean
+    codes, names = pd.factorize(np.where(genes == "", None, genes))
+    named = np.flatnonzero(codes >= 0)
+    _, firsts, sizes = np.unique(codes[named], return_index=True, return_counts=True)
+    for code in np.flatnonzero(sizes > 1):
+        block = values[codes == code]
+        counts = (~np.isnan(block)).sum(0)
+        mean = np.nansum(block, axis=0) / np.where(counts, counts, np.nan)
+        if whole_calls:
+            mean = np.where((block % 1 > 0).any(0), mean, np.trunc(mean + np.copysign(0.5, mean)))
+        values[named[firsts[code]]] = mean
     rule = "rows of one gene become their mean in each sample" + ("; whole calls stay whole" if whole_calls else "")
-    step = Step("duplicate genes", "genes", sum(map(len, rows.values())), len(rows), rule)
-    return (
-        (values if len(rows) == len(genes) else values[[repeats[0] for repeats in rows.values()]]),
-        list(rows),
-        [step],
-    )
+    step = Step("duplicate genes", "genes", len(named), len(names), rule)
+    return _compact(values, named[firsts]), names.tolist(), [step]
+
+
+def _compact(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The rising `rows`, moved up in place so that the matrix is never held twice."""
+    kept = values[: len(rows)]
+    for start in range(0, len(rows), 256) if len(rows) < len(values) else ():
+        kept[start : start + 256] = values[rows[start : start + 256]]
+    return kept

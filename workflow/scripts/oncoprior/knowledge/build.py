@@ -125,14 +125,15 @@ def _node_names(written: list[str], entrez: list[str] | None, names: GeneNames, 
     """Approved symbols where there are any. Gaps and dates come out empty."""
     entries = list(zip(written, entrez or [""] * len(written), strict=True))
     distinct = list(dict.fromkeys(entries))
-    # Monarch's genes come as SYMBOL|HGNC:id, and go by the symbol where the id is unknown.
-    own = [name.partition("|HGNC:")[0] for name, _ in distinct]
-    final = [name if as_written and names.is_empty else tidy(name) for name in own]
-    final = ["" if name in MISSING_NUMBER or is_date(tidy(name)) else name for name in final]
-    if not names.is_empty:
-        symbols = names.resolve([name for name, _ in distinct], [number for _, number in distinct])
-        final = [symbol or name for symbol, name in zip(symbols, final, strict=True)]
-    lookup = dict(zip(distinct, final, strict=True))
+    symbols = [None] * len(distinct) if names.is_empty or not distinct else names.resolve(*zip(*distinct, strict=True))
+
+    def own(name: str) -> str:
+        # Monarch's genes come as SYMBOL|HGNC:id, and go by the symbol where the id is unknown.
+        name = name.partition("|HGNC:")[0]
+        name = name if as_written and names.is_empty else tidy(name)
+        return "" if name in MISSING_NUMBER or is_date(tidy(name)) else name
+
+    lookup = {entry: symbol or own(entry[0]) for entry, symbol in zip(distinct, symbols, strict=True)}
     return np.array([lookup[entry] for entry in entries], object)
 
 

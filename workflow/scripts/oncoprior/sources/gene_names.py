@@ -1,7 +1,7 @@
 """From whatever a file calls a gene to its approved symbol."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike, read_arrow, write_parquet
@@ -66,28 +67,27 @@ class GeneNames:
             "location": table.find("location", "cytoband", "chromosome"),
             "status": table.find("status"),
         }
-        present = {name: position for name, position in positions.items() if position is not None}
-        genes = pd.DataFrame(dict(zip(present, (c.to_pandas() for c in table.text(present.values())), strict=True)))
-        genes = genes.reindex(columns=list(positions), fill_value="")
+        genes = table.frame(positions).reindex(columns=list(positions), fill_value="")
         genes = genes[(genes["symbol"] != "") & ~genes["status"].str.contains("Withdrawn")]
         symbols = genes["symbol"].tolist()
 
-        def owners(*columns: str) -> dict[str, set[str]]:
-            found = defaultdict(set)
+        def owners(*columns: str) -> dict[str, str]:
+            """The gene that each name means, or nothing where it means several."""
+            found: dict[str, str] = {}
             for column in columns:
                 for symbol, cell in zip(symbols, genes[column].str.upper().tolist(), strict=True):
-                    for name in cell.replace(", ", "|").split("|") if cell else ():
-                        found[name.strip().removesuffix(".0") if column == "entrez" else name.strip()].add(symbol)
+                    for part in cell.replace(", ", "|").split("|") if cell else ():
+                        name = part.strip().removesuffix(".0") if column == "entrez" else part.strip()
+                        if found.setdefault(name, symbol) != symbol:
+                            found[name] = ""
             return found
-
-        def unique(found: dict[str, set[str]]) -> dict[str, str]:
-            return {name: min(meant) for name, meant in found.items() if len(meant) == 1}
 
         # A bare number is always an Entrez id, even where some gene has it as an alias.
         previous = {name: meant for name, meant in owners("previous").items() if not name.isdigit()}
         claimed = previous | owners("symbol", "entrez", "ensembl", "hgnc")
-        aliases = {name: s for name, s in unique(owners("alias")).items() if name not in claimed and not name.isdigit()}
-        return cls(unique(claimed), aliases, dict(zip(symbols, genes["location"].tolist(), strict=True)))
+        known = {name: meant for name, meant in claimed.items() if meant}
+        aliases = {name: s for name, s in owners("alias").items() if s and name not in claimed and not name.isdigit()}
+        return cls(known, aliases, dict(zip(symbols, genes["location"].tolist(), strict=True)))
 
     def resolve(self, names: Iterable[Any], entrez: Iterable[Any] | None = None, aliases: bool = True) -> np.ndarray:
         """The approved symbol for each name, or None. Without a gene table, each name is only tidied."""
@@ -95,8 +95,11 @@ class GeneNames:
         if self.is_empty:
             return np.array([name or None for name in tidied], object)
         numbers = [""] * len(tidied) if entrez is None else [tidy(number) for number in entrez]
-        uses = Counter("|".join(set(tidied)).split("|"))
-        found = [self._one(name, number, uses, aliases) for name, number in zip(tidied, numbers, strict=True)]
+        found = [self.known.get(number or name) for name, number in zip(tidied, numbers, strict=True)]
+        if None in found:
+            uses = Counter("|".join(set(tidied)).split("|"))
+            rows = zip(found, tidied, numbers, strict=True)
+            found = [symbol or self._search(name, number, uses, aliases) for symbol, name, number in rows]
         return np.array(found, object)
 
     def harmonise(self, names: Iterable[Any]) -> np.ndarray:
@@ -104,9 +107,7 @@ class GeneNames:
         names = list(names)
         return np.array([symbol or tidy(name) for symbol, name in zip(self.resolve(names), names, strict=True)], object)
 
-    def _one(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
-        if symbol := self.known.get(entrez or name):
-            return symbol
+    def _search(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
         parts = name.split("|")
         numbers = [match[1] for part in (entrez, *parts) if (match := _ENTREZ.fullmatch(part)) and part[0] != "X"]
         ensembl = [part for part in parts if ENSEMBL.fullmatch(part)]
@@ -166,7 +167,8 @@ class GeneNames:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         table, details = read_arrow(path)
-        lookups: dict[str, Any] = {"known": {}, "aliases": {}, "locations": {}}
-        for title, name, value in zip(*(column.to_numpy() for column in table.columns), strict=True):
-            lookups[title][name] = value
+        lookups = {}
+        for title in ("known", "aliases", "locations"):
+            rows = table.filter(pc.equal(table["lookup"], title))
+            lookups[title] = dict(zip(rows["key"].to_pylist(), rows["value"].to_pylist(), strict=True))
         return cls.from_json(lookups | details)

@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import MISSING, few, fold, key
 from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS, OTHER_ID_COLUMNS, SYMBOL_COLUMNS
@@ -71,7 +69,7 @@ def read_memberships(path: PathLike) -> Memberships:
         raise InputError(f"{path} has the columns {few(table.header, 5)}; name one 'gene' and one 'group'.")
     group = next((p for p in others if _GROUP_TITLE.search(key(table.header[p]))), others[0])
     positions = {"group": group, "gene": gene, "entrez": entrez, "title": table.find("name")}
-    rows = _frame(table, {name: position for name, position in positions.items() if position is not None})
+    rows = table.frame(positions)
     rows = rows[~rows["group"].isin(MISSING)]
     rows["group"] = rows["group"].groupby(rows["group"].map(fold)).transform("first")
     if "title" in rows and positions["title"] != group and key(table.header[gene]) in map(key, _MEMBER_LISTS):
@@ -87,22 +85,17 @@ def read_reactome(path: PathLike) -> Memberships:
     table = TableFile.open(path, quoted=False).without_header()
     if len(table.header) < 6:
         raise InputError(f"{path} does not have the six columns of NCBI2Reactome.txt; check the file and its format.")
-    rows = _frame(table, {"entrez": 0, "pathway": 1, "species": 5})
+    rows = table.frame({"entrez": 0, "pathway": 1, "species": 5})
     rows = rows[(rows["species"] == "Homo sapiens") & rows["entrez"].str.isdigit()]
     return Memberships(rows["pathway"].tolist(), rows["entrez"].tolist())
 
 
 def read_monarch(path: PathLike) -> Memberships:
     table = TableFile.open(path)
-    rows = _frame(table, {name: table.require(name) for name in ("subject", "subject_label", "object", "negated")})
+    rows = table.frame({name: table.require(name) for name in ("subject", "subject_label", "object", "negated")})
     wanted = rows["subject"].str.startswith("HGNC:") & rows["object"].str.startswith("MONDO:")
     rows = rows[wanted & (rows["negated"].str.lower() != "true")]
     return Memberships(rows["object"].tolist(), (rows["subject_label"] + "|" + rows["subject"]).tolist())
-
-
-def _frame(table: TableFile, positions: dict[str, int]) -> pd.DataFrame:
-    columns = table.text(positions.values())
-    return pd.DataFrame({name: column.to_pandas() for name, column in zip(positions, columns, strict=True)})
 
 
 def _ragged_rows(path: PathLike, limit: int | None = None, words: bool = True) -> list[list[str]]:

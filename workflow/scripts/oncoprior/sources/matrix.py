@@ -26,29 +26,32 @@ def word_columns(table: TableFile) -> np.ndarray:
 
 def read_numbers(table: TableFile, labels: list[int], numbers: list[int]) -> tuple[Labels, np.ndarray]:
     """The `labels` columns as text, and all others, `numbers`, as an array with a row for each of the file's."""
-    if table.estimate_rows() * len(numbers) > 1.5 * MAX_CELLS:
+    expected = table.estimate_rows()
+    if expected * len(numbers) > 1.5 * MAX_CELLS:
         raise _too_large(table)
     top = _preview_cells(table, numbers)
     mark = decimal_mark(top, table.separator, str(table.path))
     text: Labels = {position: [] for position in labels}
-    values = np.empty((0, len(numbers)), np.float32)
+    # Spare rows cost no memory until they are written.
+    values, filled = np.empty((int(1.25 * expected), len(numbers)), np.float32), 0
 
     def parse(block: Block) -> Parsed:
         return _plain(table, block, labels, numbers, mark) or _spelled(table, block, labels, numbers, top)
 
     for names, rows in table.map_blocks(parse):
-        if values.size + rows.size > MAX_CELLS:
+        if filled * len(numbers) + rows.size > MAX_CELLS:
             raise _too_large(table)
         if np.isinf(rows).any():
             row, column = np.argwhere(np.isinf(rows))[0]
             raise _not_a_number(table, str(rows[row, column]), names[0][row], numbers[column])
         for position, cells in zip(labels, names, strict=True):
             text[position] += map(str.strip, cells)
-        # Growing in place remaps pages, so the matrix is never held twice.
-        filled = len(values)
-        values.resize((filled + len(rows), len(numbers)), refcheck=False)
-        values[filled:] = rows
-    return text, values
+        start, filled = filled, filled + len(rows)
+        if filled > len(values):
+            # Growing in place remaps pages, where joining blocks would hold the matrix twice.
+            values.resize((filled, len(numbers)), refcheck=False)
+        values[start:filled] = rows
+    return text, values[:filled]
 
 
 def _too_large(table: TableFile) -> InputError:
@@ -63,7 +66,7 @@ def _plain(table: TableFile, block: Block, labels: list[int], numbers: list[int]
     """A block whose numbers are all plainly spelled, or None."""
     # Loading compiled code pays only for a large table.
     if (
-        isinstance(block, bytes)
+        isinstance(block, bytearray)
         and len(block) > _SCAN_BYTES
         and len(numbers) > _SCAN_COLUMNS
         and mark != table.separator

@@ -13,28 +13,28 @@ _POWERS = 10.0 ** np.arange(64)
 
 
 def scan_block(
-    block: bytes, separator: str, mark: str, width: int, labels: list[int], numbers: list[int]
+    block: bytearray, separator: str, mark: str, width: int, labels: list[int], numbers: list[int]
 ) -> tuple[list[list[str]], np.ndarray] | None:
     """The label columns and the rows of numbers, or None. `block` ends with a line feed."""
     slots = np.empty(width, np.int64)
     slots[labels], slots[numbers] = ~np.arange(len(labels)), np.arange(len(numbers))
-    most_rows = len(block) // width
+    text = np.frombuffer(block, np.uint8)
+    most_rows = np.count_nonzero(text == _LF)
     values, spans = np.empty((most_rows, len(numbers)), np.float32), np.empty((len(labels), most_rows, 2), np.int64)
-    rows = _scan(np.frombuffer(block, np.uint8), ord(separator), ord(mark), slots, values, spans)
+    rows = _scan(text, ord(separator), ord(mark), slots, values, spans)
     if rows < 0:
         return None
     return [[block[a:b].decode() for a, b in column] for column in spans[:, :rows].tolist()], values[:rows]
 
 
-@numba.njit(cache=True, nogil=True)
+# Nothing is allocated here, and counting references to `text` would take over half of the time.
+@numba.njit(cache=True, nogil=True, _nrt=False)
 def _scan(text: np.ndarray, separator: int, mark: int, slots: np.ndarray, values: np.ndarray, spans: np.ndarray) -> int:
     # No loop passes a line feed and the text ends with one, so no read is out of bounds.
     # Unsigned positions spare numba's check for negative indices.
     one = np.uint64(1)
     at, row = np.uint64(0), 0
     while at < len(text):
-        if row == len(values):
-            return -1
         for column in range(len(slots)):
             slot = slots[column]
             if slot < 0:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
@@ -18,6 +19,7 @@ import pyarrow.parquet as pq
 
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, key, trimmed
+from oncoprior.sources.cut import cut_columns
 from oncoprior.sources.layout import Rows, find_layout, is_comment
 from oncoprior.sources.text import magic, open_utf8, reading
 from oncoprior.storage import PathLike
@@ -32,7 +34,7 @@ _MOST_LINES_IN_CELL = 1000
 _MOST_THREADS = 4
 
 T = TypeVar("T")
-Block: TypeAlias = bytes | pa.RecordBatch
+Block: TypeAlias = bytearray | pa.RecordBatch
 Types = dict[int, pa.DataType]
 
 
@@ -101,6 +103,11 @@ class TableFile:
             kept &= ~((filled == 1) & pc.starts_with(columns[0], "#").to_numpy(zero_copy_only=False))
         return columns if kept.all() else [column.filter(kept) for column in columns]
 
+    def frame(self, positions: Mapping[str, int | None]) -> pd.DataFrame:
+        """As `text`, under the caller's names. A name without a position is left out."""
+        present = {name: position for name, position in positions.items() if position is not None}
+        return pa.table(self.text(present.values()), names=list(present)).to_pandas()
+
     def read(self, types: Types) -> pa.Table:
         """The columns in `types`, each named by its position."""
         parts = list(self.map_blocks(lambda block: self.parse(block, types)))
@@ -110,6 +117,9 @@ class TableFile:
         """Parse blocks in order while the next are read and unpacked, on as many threads as the job may use."""
         threads = min(pa.cpu_count(), _MOST_THREADS)
         with reading(self.path), ThreadPoolExecutor(threads) as pool:
+            if threads == 1:
+                yield from map(parse, self._blocks())
+                return
             pending: deque[Future[T]] = deque()
             for block in self._blocks():
                 pending.append(pool.submit(parse, block))
@@ -128,20 +138,28 @@ class TableFile:
         with open_utf8(self.path) as stream:
             for _ in range(self.body):
                 _skip_line(stream)
-            while piece := stream.read(_BLOCK_BYTES):
-                pieces = [piece, stream.readline()]
+            while size := stream.readinto(block := bytearray(_BLOCK_BYTES)):
+                block[size:] = stream.readline()
                 # A quoted cell may hold line ends.
-                quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece) if self.quoted else 0
-                while quotes % 2 and len(pieces) < _MOST_LINES_IN_CELL and (line := stream.readline()):
-                    pieces.append(line)
+                quotes = np.count_nonzero(np.frombuffer(block, np.uint8) == ord('"')) if self.quoted else 0
+                for _ in range(_MOST_LINES_IN_CELL):
+                    if not quotes % 2 or not (line := stream.readline()):
+                        break
+                    block += line
                     quotes += line.count(b'"')
-                yield b"".join(pieces if (pieces[-1] or piece).endswith(b"\n") else [*pieces, b"\n"])
+                if not block.endswith(b"\n"):
+                    block += b"\n"
+                yield block
 
     def parse(self, block: Block, types: Types, missing: Sequence[str] = (), decimal: str = ".") -> pa.Table:
         """The columns in `types` of one block. Raises ArrowInvalid for a cell that does not fit its type."""
         schema = _schema(types)
-        if not isinstance(block, bytes):
+        if not isinstance(block, bytearray):
             return pa.table([_cast(block.column(position), kind) for position, kind in types.items()], schema=schema)
+        quoted = self.quoted and b'"' in block
+        few_texts = 2 * len(types) < len(self.header) and set(types.values()) == {pa.string()}
+        if few_texts and self.separator == "\t" and not quoted and (cut := cut_columns(block, len(self.header), types)):
+            return pa.table(cut, schema=schema)
         ragged: list[arrow_csv.InvalidRow] = []
 
         def skip_notes(row: arrow_csv.InvalidRow) -> str:
@@ -156,7 +174,7 @@ class TableFile:
             ),
             arrow_csv.ParseOptions(
                 delimiter=self.separator,
-                quote_char='"' if self.quoted and b'"' in block else False,
+                quote_char='"' if quoted else False,
                 invalid_row_handler=skip_notes,
             ),
             arrow_csv.ConvertOptions(
