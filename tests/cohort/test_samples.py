@@ -86,3 +86,7 @@ def test_ids_match_through_case_and_r_only_where_unambiguous():
         ["MB.0001", "X12.b", "p1", "a", "A", "s.1", "none"], ["MB-0001", "12 b", "P1", "A", "s-1", "s 1"]
     )
     assert pairs == {"MB.0001": "MB-0001", "X12.b": "12 b", "p1": "P1", "A": "A"}
+
+
+def test_ids_match_where_a_spreadsheet_dropped_their_zeros():
+    assert match_samples(["007", "100", "01", "001"], ["7", "100", "1"]) == {"007": "7", "100": "100"}

@@ -66,6 +66,16 @@ def test_scales_are_inferred_and_a_patient_reads_alike_alone(read, scale):
     pd.testing.assert_frame_equal(alone.values, table.values.loc[["P1"]])
 
 
+def test_estimated_counts_are_counts_but_floored_or_rounded_values_are_not(read):
+    random = np.random.default_rng(0)
+    counts = pd.DataFrame(random.lognormal(4, 2, (400, 2)).round(), [f"G{n}" for n in range(400)], ["a", "b"])
+    counts[::3] += random.random((134, 2)).round(2)
+    settings = {"orientation": "genes_in_rows"}
+    np.testing.assert_allclose(read(counts, **settings).values.T, np.log2(counts / counts.sum() * 1e6 + 1), atol=1e-4)
+    for linear in ((counts * 0.731).round(1), (counts * 0.731).clip(20)):
+        assert read(linear, **settings).inferred["scale"] == "linear"
+
+
 def test_inferences_can_be_overridden(read):
     table = read("x,a,b\nold1,100,300\nold2,300,100\n", orientation="genes_in_rows", scale="none", ids="as_is")
     assert table.values.to_dict("list") == {"old1": [100, 300], "old2": [300, 100]}
@@ -110,6 +120,15 @@ def test_duplicates_become_their_mean_and_calls_stay_whole(read):
     assert list(calls) == ["GN1", "GN0", "NICK", "U6|ENSG99999999998", "U6|ENSG99999999999"]
 
 
+def test_many_duplicates_agree_with_pandas(read):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        random.random((900, 2)).round(4), [f"G{n}" for n in random.integers(600, size=900)], ["a", "b"]
+    )
+    expected = frame.groupby(level=0, sort=False).mean().T.rename_axis("sample").astype(np.float32)
+    pd.testing.assert_frame_equal(read(frame, scale="log").values, expected)
+
+
 def test_dates_are_resolved_by_id_or_reported(read):
     table = read("Hugo_Symbol,Entrez_Gene_Id,a\n1-Mar,1003,1\n2-Sep,,2\n45171,,3\n,1004,4\nGN5,,5\nGN6,,6\n")
     assert table.values.loc["a"].to_dict() == {"GN3": 1, "GN4": 4, "GN5": 5, "GN6": 6}
@@ -137,6 +156,12 @@ def test_tcga_keeps_one_primary_tumour_for_each_patient(read):
         ("GN0,1.5,2.5\nGN1,1,2\n", {}, "add a header row"),
         ("a,b\n1.5,2.5\n3.5,4.5\n", {}, "no names for its rows"),
         ("gene,a\n", {}, "no rows"),
+        pytest.param(
+            "gene,a,b\n" + "".join(f"G{n},1.5,{'ND' if n < 150 else 2}\n" for n in range(400)),
+            {},
+            "'ND' in row 'G0', column 'b'",
+            id="words at the top",
+        ),
         ("sample,GN1,GN2\nP1,failed,2\n", {}, "'failed' in the column of gene 'GN1'"),
         (",p,q\na,1,2\nb,3,4\n", {}, "set orientation"),
         ("gene,a\nGN1,-1\n", {"scale": "counts"}, "negative values"),

@@ -41,6 +41,10 @@ def pairs(network):
     ("format", "texts", "min_score"),
     [
         ("auto", ["p53,esr1\nMYC,PTEN\nPTEN,MYC\nMYC,MYC\n2-Sep,MYC\n"], None),
+        ("edges", ["id,gene_a,gene_b\n2,TP53,ESR1\n4,MYC,PTEN\n"], None),
+        ("edges", ["source,target,source_genesymbol,target_genesymbol\nP1,P2,TP53,ESR1\nP3,P4,MYC,PTEN\n"], None),
+        ("edges", ["Official Symbol Interactor A,Official Symbol Interactor B\nTP53,ESR1\nMYC,PTEN\n"], None),
+        ("edges", ["TP53\tpp\tESR1\nMYC\tinteracts with\tPTEN\n"], None),
         ("edges", ["4 1\n", "2 3\n"], None),
         ("edges", ['"","from","to"\n"1","TP53","ESR1"\n"2","MYC","PTEN"\n'], None),
         ("edges", ["x;y;strength\nTP53;ESR1;0,7\nMYC;PTEN;0,9\nMYC;TP53;0,69\nESR1;MYC;\n"], 0.7),
@@ -73,10 +77,11 @@ def pairs(network):
             "reactome",
             [
                 "".join(
-                    f"{gene}\t{pathway}\turl\tName, long \tTAS\tHomo sapiens\n"
+                    f"{gene}\tR-HSA-{pathway}\thttps://x\tName, long \tTAS\tHomo sapiens\n"
                     for gene, pathway in ("4a", "1a", "2b", "3b")
                 )
-                + "MN908947.3\ta\turl\tName\tTAS\tHomo sapiens\n2\ta\turl\tName\tIEA\tMus musculus\n"
+                + "MN908947.3\tR-HSA-a\thttps://x\tName\tTAS\tHomo sapiens\n"
+                + "2\tR-HSA-a\thttps://x\tName\tIEA\tMus musculus\n"
             ],
             None,
         ),
@@ -94,6 +99,8 @@ def test_every_format_gives_the_same_edges(write, format, texts, min_score):
     network, steps = read_network(write(*texts), format, NAMES, min_score)
     assert pairs(network) == EXPECTED
     assert steps[-1].kept == 2
+    if format != "string":
+        assert pairs(read_network(write(*texts), "auto", NAMES, min_score)[0]) == EXPECTED
 
 
 @pytest.mark.parametrize("directed", [False, True])
@@ -152,6 +159,7 @@ def test_levels_inherit_their_fields_edges():
     ("text", "titles"),
     [
         ("46, XX\t\tp53,1.0\tESR1,0.5\t\n\nb\t\tMYC\tPTEN\tMYC\n", ["46, XX", "b"]),
+        ('"5 prime\t\tTP53\tESR1\nb\t"odd one\tMYC\tPTEN\n', ['"5 prime', "b"]),
         ("TP53 ESR1\nMYC PTEN\n", ["complex_1", "complex_2"]),
         ("TP53\tESR1\nMYC\tPTEN\tMYC\n", ["complex_1", "complex_2"]),
         ("complex_ac\tname\tgene_symbols\nCPX-1\ta, b\tTP53;ESR1\nCPX-2\tc\tMYC;PTEN\n", ["a, b (CPX-1)", "c (CPX-2)"]),
@@ -168,6 +176,8 @@ def test_gene_sets(write, text, titles):
         "Gene\nTP53\n2\nNEW1",
         "role,SYMBOL\nx,TP53\ny,MYC\nz,NEW1\n",
         "p53, MYC, new1\n",
+        "TP53,MYC\nNEW1,\n",
+        "TP53,PTEN\nMYC,PTEN\nNEW1,PTEN\n",
     ],
 )
 def test_gene_lists(write, text):

@@ -146,6 +146,13 @@ def test_quoted_line_ends_survive_block_boundaries(tmp_path, monkeypatch):
     assert [list(row) for row in zip(*(column.to_pylist() for column in columns), strict=True)] == rows
 
 
+@pytest.mark.parametrize("below", ["z", '"quoted"', '5" wide'])
+def test_a_quote_that_never_closes_is_refused(tmp_path, below):
+    table = TableFile.open(saved(tmp_path, f'id\tclass\tnote\na\tx\t3" long\nb\tx\t"big\nc\ty\t{below}\n'))
+    with pytest.raises(InputError, match="'\"big' has no closing quote"):
+        table.text()
+
+
 def test_blocks_of_every_kind_join_up(tmp_path, monkeypatch):
     monkeypatch.setattr(table_file, "_BLOCK_BYTES", 2000)
     monkeypatch.setattr(matrix, "_SCAN_BYTES", 0)

@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from oncoprior.cohort.gene_axis import count_genes, is_summary
 from oncoprior.cohort.samples import ID_COLUMNS
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import few, key
+from oncoprior.sources.cells import few, is_missing, key, looks_numeric
 from oncoprior.sources.gene_columns import GENE_COLUMNS
 from oncoprior.sources.gene_names import GeneNames
-from oncoprior.sources.matrix import Labels, read_numbers, word_columns
+from oncoprior.sources.matrix import Labels, not_a_number, read_numbers, word_columns
 from oncoprior.sources.table_file import TableFile
 
 # Annotations that hold numbers or nothing, and would otherwise pass for samples.
@@ -51,6 +52,7 @@ def read_cells(table: TableFile, names: GeneNames) -> Cells:
             "give a table of genes and samples, or set kind to features."
         )
     labels, values = read_numbers(table, np.flatnonzero(is_label).tolist(), numbers)
+    _refuse_stray_words(table, labels, numbers[0])
     if (unit := table.find(*_UNITS)) in numbers and all(_UNITS_PATTERN.fullmatch(key(name)) for name in header):
         passed_over = [name for name in header if name != table.header[unit]]
         values, header = values[:, [numbers.index(unit)]], [table.path.name.split(".")[0]]
@@ -68,6 +70,17 @@ def read_cells(table: TableFile, names: GeneNames) -> Cells:
     if not labels or _are_measurements(list(labels.values())):
         raise InputError(f"{table.path} has no names for its rows; put genes or samples in the first column.")
     return Cells(table, labels, header, values, passed_over)
+
+
+def _refuse_stray_words(table: TableFile, labels: Labels, first_number: int) -> None:
+    """A sample whose first cells are words would otherwise be dropped as an annotation."""
+    for position, column in labels.items():
+        if position > first_number and table.keys[position] not in LABEL_KEYS:
+            cells = pa.array(column, pa.string())
+            numeric = looks_numeric(cells)
+            words = np.flatnonzero(~numeric & ~is_missing(cells))
+            if 0 < len(words) < numeric.sum():
+                raise not_a_number(table, column[words[0]], next(iter(labels.values()))[words[0]], position)
 
 
 def _are_measurements(columns: list[list[str]]) -> bool:

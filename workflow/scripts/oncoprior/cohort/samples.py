@@ -28,9 +28,11 @@ from oncoprior.sources.cells import (
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
 
+PATIENT_COLUMNS = ("patient_id", "bcr_patient_barcode", "patient", "case_id", "subject_id")
 ID_COLUMNS = (
     *("sample_id", "sample", "pan.samplesID", "METABRIC.ID", "sample_name", "sample_barcode", "barcode"),
-    *("patient_id", "bcr_patient_barcode", "patient", "case_id", "subject_id", "id"),
+    *PATIENT_COLUMNS,
+    "id",
 )
 
 
@@ -98,11 +100,13 @@ def tidy_id(sample: str) -> str:
 
 
 def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, str]:
-    """Pair ids that are equal, and then those that alone on each side differ by case or by R's make.names."""
+    """Pair ids that are equal, and then those that alone on each side differ by case, R's names or leading zeros."""
     ordered, free = list(table_ids), set(sheet_ids)
     pairs: dict[str, str] = {}
-    spellings: list[Callable[[str], str]] = [str, fold, _unmangled]
+    spellings: list[Callable[[str], str]] = [str, fold, _unmangled, _unpadded]
     for spelling in spellings:
+        if not free or len(pairs) == len(ordered):
+            break
         groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, names in enumerate((set(ordered) - pairs.keys(), free)):
             for name in names:
@@ -114,6 +118,12 @@ def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[st
 
 def _unmangled(name: str) -> str:
     return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", fold(name)))
+
+
+def _unpadded(name: str) -> str:
+    """A spreadsheet turns 007 into 7."""
+    name = _unmangled(name)
+    return name.lstrip("0") if name.isdigit() else name
 
 
 def _id_position(

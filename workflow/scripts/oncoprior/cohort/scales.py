@@ -49,7 +49,14 @@ def _sample_scale(values: np.ndarray) -> str | None:
         return "log"
     if negative:
         return "unclear" if large > 0.05 * len(values) else "log"
-    return "counts" if whole else "linear"
+    return "counts" if whole or _are_estimated_counts(values) else "linear"
+
+
+def _are_estimated_counts(values: np.ndarray) -> bool:
+    """RSEM and Salmon give a fraction only to genes that share reads, whereas normalising leaves hardly any whole."""
+    # The lowest value may be a floor or a pseudocount, and large values may be rounded.
+    small = values[(values > values.min()) & (values < 100)]
+    return len(small) >= 50 and bool((small == np.rint(small)).mean() > 1 / 3)
 
 
 def to_log_scale(values: np.ndarray, scale: str, source: str) -> None:

@@ -40,7 +40,7 @@ def read_network(
         needed = "two files, protein.links and protein.info" if format == "string" else "a file"
         raise InputError(f"The network format {format} needs {needed}; {len(paths)} were given.")
     if format == "auto":
-        format = "gmt" if groups.group_format(paths[0]) == "gmt" else "edges"
+        format = _network_format(paths[0])
     if min_score is not None and format not in ("string", "edges"):
         raise InputError(f"The network format {format} has no scores; remove min_score.")
     if directed and format != "edges":
@@ -113,12 +113,31 @@ def read_gene_list(path: PathLike, names: GeneNames) -> list[str]:
     columns = [column.to_pylist() for column in table.text([position] if entrez is None else [position, entrez])]
     if not any(table.header) and len(table.preview) == 1:  # all on one line
         columns = table.preview
+    elif not any(table.header) and _is_gene_grid(table, names):
+        columns = [[cell for row in zip(*(c.to_pylist() for c in table.text()), strict=True) for cell in row]]
     found = _node_names(columns[0], None if entrez is None else columns[1], names, as_written=False)
     if dates := [cell for cell, gene in zip(columns[0], found, strict=True) if not gene and is_date(tidy(cell))]:
         raise InputError(f"{path} has gene names that a spreadsheet turned into dates ({few(dates)}); restore them.")
     if not any(found):
         raise InputError(f"{path} lists no genes; give one gene on each line.")
     return [gene for gene in dict.fromkeys(found) if gene]
+
+
+def _is_gene_grid(table: TableFile, names: GeneNames) -> bool:
+    """Whether a list has several genes on each line, as when it is copied from a paper."""
+    others = [tidy(cell) for row in table.preview for cell in row[1:] if cell]
+    return 2 * len({name for name in others if names.known.get(name) == name}) > len(others)
+
+
+def _network_format(path: PathLike) -> str:
+    """A provider's table would pass for an edge list, and give edges between the wrong columns."""
+    grouping = groups.group_format(path)
+    if grouping and grouping != "memberships":
+        return grouping
+    table = TableFile.open(path)
+    if networks.is_biogrid(table):
+        return "biogrid"
+    return grouping if grouping and groups.has_group_column(table) and not networks.is_edge_list(table) else "edges"
 
 
 def _node_names(written: list[str], entrez: list[str] | None, names: GeneNames, as_written: bool) -> np.ndarray:

@@ -13,6 +13,7 @@ from oncoprior.sources.text import magic, open_lines, reading
 from oncoprior.storage import PathLike
 
 _MEMBER_LISTS = ("gene_symbols", "members", "genes", "subunits")
+_MONARCH_COLUMNS = ("subject", "subject_label", "object", "negated")
 _GROUP_TITLE = re.compile("group|set|pathway|term|disease|mondo|complex|module|cluster|gsname")
 
 
@@ -25,12 +26,16 @@ class Memberships(NamedTuple):
 
 
 def group_format(path: PathLike) -> str | None:
-    """gmt or memberships, where the file's name or top shows it."""
+    """gmt, reactome, monarch or memberships, where the file's name or top shows it."""
     if ".gmt" in Path(path).name.lower():
         return "gmt"
     if magic(path).startswith(b"PAR1"):
         return "memberships" if TableFile.open(path).find(*GENE_COLUMNS, *_MEMBER_LISTS) is not None else None
     rows = _ragged_rows(path, limit=200)
+    if rows and all(len(row) == 6 and row[1].startswith("R-") and "://" in row[2] for row in rows):
+        return "reactome"
+    if rows and set(_MONARCH_COLUMNS) <= set(rows[0]):
+        return "monarch"
     titles = {key(name) for name in (*GENE_COLUMNS, *_MEMBER_LISTS)}
     if any(len(row) > 1 and titles.intersection(map(key, row)) for row in rows[:5]):
         return "memberships"
@@ -39,6 +44,10 @@ def group_format(path: PathLike) -> str | None:
         len(row) > 2 and bool(re.search(r"^$|^na$|[ :/]|^R-[A-Z]{3}-", row[1], re.IGNORECASE)) for row in rows
     )
     return "gmt" if 2 * described > len(rows) else None
+
+
+def has_group_column(table: TableFile) -> bool:
+    return any(_GROUP_TITLE.fullmatch(re.sub("(id|name|ac)$", "", title)) for title in table.keys)
 
 
 def read_gmt(path: PathLike) -> Memberships:
@@ -92,7 +101,7 @@ def read_reactome(path: PathLike) -> Memberships:
 
 def read_monarch(path: PathLike) -> Memberships:
     table = TableFile.open(path)
-    rows = table.frame({name: table.require(name) for name in ("subject", "subject_label", "object", "negated")})
+    rows = table.frame({name: table.require(name) for name in _MONARCH_COLUMNS})
     wanted = rows["subject"].str.startswith("HGNC:") & rows["object"].str.startswith("MONDO:")
     rows = rows[wanted & (rows["negated"].str.lower() != "true")]
     return Memberships(rows["object"].tolist(), (rows["subject_label"] + "|" + rows["subject"]).tolist())
@@ -111,4 +120,6 @@ def _ragged_rows(path: PathLike, limit: int | None = None, words: bool = True) -
     if separator is None:
         return [line.split() if words else line.strip().split("\t") for line in lines]
     with reading(path):
-        return [row for row in split_lines(lines, separator)[0] if any(row)]
+        # Line by line, so that a stray quote cannot swallow genes or sets.
+        rows = (split_lines([line], separator, quoted=line.count('"') % 2 == 0)[0][0] for line in lines)
+        return [row for row in rows if any(row)]

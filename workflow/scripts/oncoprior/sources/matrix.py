@@ -43,7 +43,7 @@ def read_numbers(table: TableFile, labels: list[int], numbers: list[int]) -> tup
             raise _too_large(table)
         if np.isinf(rows).any():
             row, column = np.argwhere(np.isinf(rows))[0]
-            raise _not_a_number(table, str(rows[row, column]), names[0][row], numbers[column])
+            raise not_a_number(table, str(rows[row, column]), names[0][row], numbers[column])
         for position, cells in zip(labels, names, strict=True):
             text[position] += map(str.strip, cells)
         start, filled = filled, filled + len(rows)
@@ -94,7 +94,7 @@ def _spelled(table: TableFile, block: Block, labels: list[int], numbers: list[in
     strays = np.flatnonzero(np.isnan(values) & ~is_missing(cells))
     if len(strays):
         column, row = divmod(int(strays[0]), len(names[0]))
-        raise _not_a_number(table, cells[strays[0]].as_py(), names[0][row], numbers[column])
+        raise not_a_number(table, cells[strays[0]].as_py(), names[0][row], numbers[column])
     return names, values.reshape(len(numbers), -1).T
 
 
@@ -102,7 +102,7 @@ def _stacked(columns: list[pa.ChunkedArray], kind: pa.DataType) -> pa.Array:
     return pa.chunked_array([chunk for column in columns for chunk in column.chunks], kind).combine_chunks()
 
 
-def _not_a_number(table: TableFile, cell: str, row: str, position: int) -> InputError:
+def not_a_number(table: TableFile, cell: str, row: str, position: int) -> InputError:
     return InputError(
         f"{table.path}: {cell[:40]!r} in row {row!r}, column {table.header[position]!r} is not a finite number; "
         "correct it, or leave the cell empty if the value is missing."

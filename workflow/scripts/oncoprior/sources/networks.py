@@ -1,6 +1,7 @@
 """Interaction files as pairs of names: STRING, BioGRID and plain edge lists."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, key, looks_numeric, with_points
+from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, looks_numeric, with_points
 from oncoprior.sources.table_file import Block, TableFile
 from oncoprior.storage import PathLike
 
@@ -19,9 +20,10 @@ HUMAN = "9606"
 _CODED = pa.dictionary(pa.int32(), pa.string())
 _END_TITLE = re.compile(
     r"(source|target|from|to|src|dst|head|tail|parent|child|regulator|bait|prey|tf|a|b|u|v)"
-    r"|(source|target|from|to)?(gene|protein|node|feature|interactor|symbol|name|id|preferredname|var|column)"
-    r"(symbol|name|id)?[ab12]?"
+    r"|(source|target|from|to|official)?(gene|protein|node|feature|interactor|symbol|name|id|preferredname|var|column)"
+    r"(symbol|name|id|interactor)?[ab12]?"
 )
+_SIF_RELATION = re.compile(r"pp|pd|binds|activates|inhibits|interacts.*|in-complex-with|controls-.*")
 _SCORE_TITLES = ("combined_score", "score", "weight", "confidence")
 
 
@@ -51,9 +53,21 @@ def read_string(links: PathLike, info: PathLike, min_score: float | None) -> Pai
     return pairs._replace(nodes=[symbol.get(node, "") for node in pairs.nodes])
 
 
+def is_edge_list(table: TableFile) -> bool:
+    return len(_titled_ends(table, range(len(table.header)))) > 1
+
+
+def is_biogrid(table: TableFile) -> bool:
+    return _lost_biogrid_header(table) or table.find("Organism ID Interactor A", "Organism Interactor A") is not None
+
+
+def _lost_biogrid_header(table: TableFile) -> bool:
+    return len(table.header) == 37 and table.header[0].isdigit()
+
+
 def read_biogrid(path: PathLike) -> Pairs:
     table = TableFile.open(path, quoted=False)
-    if len(table.header) == 37 and table.header[0].isdigit():
+    if _lost_biogrid_header(table):
         table, positions = table.without_header(), [1, 2, 7, 8, 15, 16]
     else:
         positions = [
@@ -85,7 +99,7 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
         raise InputError(f"{path} has one column; an edge list needs two names on each row.")
     if len(filled) > 2 and not table.header[filled[0]]:  # row numbers from R or pandas
         filled = filled[1:]
-    titled = [position for position in filled if _END_TITLE.fullmatch(key(table.header[position]))]
+    titled = _titled_ends(table, filled)
     numeric = [
         p for p in filled if table.preview and looks_numeric(pa.array([row[p] for row in table.preview])).mean() > 0.5
     ]
@@ -95,14 +109,23 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
     if not words_over_numbers and (len(titled) < 2 or below.intersection(table.header[p] for p in titled)):
         table, titled = table.without_header(), []
     ends = titled[:2] if len(titled) > 1 else filled[:2]
-    if len(filled) == 3 and not titled and table.path.name.removesuffix(".gz").endswith(".sif"):
-        ends = filled[::2]
+    if len(filled) == 3 and not titled:
+        relations = all(_SIF_RELATION.fullmatch(row[filled[1]]) for row in table.preview)
+        ends = filled[::2] if relations or ".sif" in table.path.suffixes else ends
     score = table.find(*_SCORE_TITLES)
     if score is None or score in ends:
         score = next((position for position in numeric if position not in ends), None)
     if min_score is not None and score is None:
         raise InputError(f"{path} has no column of scores; add one after the two names, or remove min_score.")
     return _read_pairs(table, (ends[0], ends[1]), score, min_score)
+
+
+def _titled_ends(table: TableFile, filled: Iterable[int]) -> list[int]:
+    """The columns with the title of an edge's end. Symbols beat other names, and the row's own id comes last."""
+    titled = [position for position in filled if _END_TITLE.fullmatch(table.keys[position])]
+    symbols = [position for position in titled if "symbol" in table.keys[position]]
+    sided = [position for position in titled if table.keys[position] not in ("id", "name")]
+    return next((choice for choice in (symbols, sided) if len(choice) > 1), titled)
 
 
 def _read_pairs(table: TableFile, ends: tuple[int, int], score: int | None, min_score: float | None) -> Pairs:

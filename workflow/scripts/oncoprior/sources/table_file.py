@@ -181,6 +181,8 @@ class TableFile:
                 column_types=schema, include_columns=schema.names, null_values=list(missing), decimal_point=decimal
             ),
         )
+        if quoted and table.num_rows < block.count(b"\n"):
+            self._check_quotes(block)
         if ragged:
             row = ragged[0]
             raise InputError(
@@ -188,6 +190,16 @@ class TableFile:
                 f"have {row.expected_columns}; mend or remove it, or fetch the file again if it is cut short."
             )
         return table
+
+    def _check_quotes(self, block: bytearray) -> None:
+        """A quote that opens a cell and never closes it would silently swallow the rows below."""
+        edge = re.escape(self.separator) + r"\r\n"
+        for cell in re.finditer(rf'"(?<![^{edge}]")[^"]*(?:""[^"]*)*(" *[{edge}])?'.encode(), block):
+            if not cell[1] and b"\n" in cell[0]:
+                start = cell[0].splitlines()[0].decode()[:30]
+                raise InputError(
+                    f"{self.path}: the cell that starts {start!r} has no closing quote; add or remove one."
+                )
 
 
 def _schema(types: Types) -> pa.Schema:
