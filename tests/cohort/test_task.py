@@ -44,6 +44,28 @@ def test_groups_and_duplicates_never_straddle_roles(scheme):
     assert "1 pairs, such as P001 and P100" in steps[-1].reason
 
 
+@pytest.mark.parametrize("told_by", ["column", "barcode"])
+def test_a_patients_samples_stay_together_unasked(told_by):
+    table, labels = planted_cohort()
+    patients = np.array([f"TCGA-AA-{number // 2:04}" for number in range(len(labels))])
+    sheet = labels.to_frame("y")
+    if told_by == "column":
+        sheet["PATIENT_ID"] = patients
+    else:
+        table.index = sheet.index = [f"{patient}-0{1 + 5 * (n % 2)}" for n, patient in enumerate(patients)]
+    assert (plan(table, sheet)[0][FOLDS].groupby(patients).nunique() == 1).all(axis=None)
+
+
+def test_a_column_that_only_says_who_is_a_patient_makes_no_groups():
+    table, labels = planted_cohort()
+    assert plan(table, labels.to_frame("y").assign(patient=["yes", "no"] * 60))[0]["group"].is_unique
+
+
+def test_spacing_and_a_full_stop_make_no_new_class():
+    sheet = pd.DataFrame({"y": ["Luminal A", "Luminal A", "luminal  a.", "Basal"]})
+    assert make_labels(sheet, "y", sheet.index)[0].tolist() == [*["Luminal A"] * 3, "Basal"]
+
+
 def test_classes_are_merged_and_dropped_whatever_their_case():
     sheet = pd.DataFrame({"Grade": ["G1", "g1", "G1", "G3", "G4", "GX", None]}, list("abcdefg"))
     labels, steps = make_labels(sheet, "grade", sheet.index, drop=["gx"], merge={"high": ["G3", "G4"]})

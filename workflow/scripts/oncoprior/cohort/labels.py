@@ -8,6 +8,7 @@ import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
+from oncoprior.sources.cells import fold
 from oncoprior.study.config import suggest
 
 MAX_CLASSES = 100
@@ -48,17 +49,17 @@ def make_labels(
     merge: dict[Any, list[Any]] | None = None,
     event_by: dict[str, Any] | None = None,
 ) -> tuple[pd.Series, list[Step]]:
-    """The class of each of `samples` that has one. Spellings that differ only by letter case are one class."""
+    """The class of each of `samples` that has one. Spellings that differ only by case or spacing are one class."""
     written = column(sheet, label).dropna()
-    spelling = {name.casefold(): name for name in written.value_counts().sort_index().sort_values(kind="stable").index}
+    spelling = {fold(name): name for name in written.value_counts().sort_index().sort_values(kind="stable").index}
 
     def spelled(names: Iterable[Any]) -> list[str]:
         for name in names:
-            if str(name).casefold() not in spelling:
+            if fold(str(name)) not in spelling:
                 raise InputError(f"Column {label!r} has no class {name!r}; {suggest(str(name), spelling.values())}.")
-        return [spelling[str(name).casefold()] for name in names]
+        return [spelling[fold(str(name))] for name in names]
 
-    labels = written.str.casefold().map(spelling).reindex(samples).dropna()
+    labels = written.map(lambda name: spelling[fold(name)]).reindex(samples).dropna()
     steps = [Step("label", "samples", len(samples), len(labels), f"have a value in column {label}")]
 
     def narrow(kept: pd.Series, step: str, reason: str) -> pd.Series:

@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from oncoprior.errors import InputError
 
@@ -14,6 +13,9 @@ TRAIN, VALIDATION, TEST = "train", "validation", "test"
 
 def assign_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
     """Each row's fold. There are fewer than `folds` where classes or groups are too few."""
+    # Several jobs need only this module's names, and scikit-learn takes most of a second to import.
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
     group_count = len(pd.unique(groups))
     folds = max(2, min(folds, group_count, np.unique(labels, return_counts=True)[1].max()))
     grouped = group_count < len(groups)

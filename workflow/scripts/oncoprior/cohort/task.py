@@ -8,10 +8,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from oncoprior.audit import Step
+from oncoprior.cohort.barcodes import patient_of
 from oncoprior.cohort.labels import column, make_labels
+from oncoprior.cohort.samples import PATIENT_COLUMNS
 from oncoprior.cohort.screening import duplicate_pairs
 from oncoprior.cohort.splits import make_splits
 from oncoprior.errors import InputError
+from oncoprior.sources.cells import key
 
 
 def plan_task(
@@ -47,15 +50,27 @@ def plan_task(
 
     gene_tables = [table for name, table in tables.items() if kinds[name] != "features"]
     twins = [pair for table in gene_tables for pair in duplicate_pairs(table) if set(pair) <= set(labels.index)]
-    groups = _link(labels.index, twins + (_groupmates(column(sheet, group)[labels.index]) if group else []))
-    if twins or group:
-        causes = [f"share a value of {group}"] if group else []
+    shared = _patients(sheet.loc[labels.index])
+    if group:
+        shared[f"a value of {group}"] = column(sheet, group)[labels.index]
+    groups = _link(labels.index, twins + [pair for values in shared.values() for pair in _groupmates(values)])
+    if twins or shared:
+        causes = [f"share {what}" for what in shared]
         causes += [f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"] if twins else []
         steps.append(
             Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {' or '.join(causes)}")
         )
     roles = make_splits(labels, groups, splits["scheme"], splits["folds"], seed)
     return pd.DataFrame({"label": labels, "group": groups}).join(roles), steps
+
+
+def _patients(sheet: pd.DataFrame) -> dict[str, pd.Series]:
+    """Whatever shows that some samples are from one patient, who must not be both trained and tested on."""
+    titles = set(map(key, PATIENT_COLUMNS))
+    found = {f"a value of {name}": values for name, values in sheet.items() if key(str(name)) in titles}
+    found["a patient's barcode"] = sheet.index.to_series().map(patient_of)
+    # A column called "patient" may only say yes, no or unknown.
+    return {what: values for what, values in found.items() if 3 < values.nunique() < values.count()}
 
 
 def _groupmates(groups: pd.Series) -> list[tuple[str, str]]:
