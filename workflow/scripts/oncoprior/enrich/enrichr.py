@@ -11,9 +11,10 @@ import requests
 
 from oncoprior.enrich.enrichment import Overlaps, Universe
 from oncoprior.errors import InputError
+from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import GeneSets
 from oncoprior.sources.download_content import BadContent, check_head
-from oncoprior.sources.groups import read_gmt
+from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.http import Session, describe, host
 
 ENRICHR_URL = "https://maayanlab.cloud"
@@ -72,8 +73,4 @@ def _library(session: Session, url: str, name: str) -> GeneSets:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "library.gmt")
         path.write_bytes(content)
-        members = read_gmt(path)
-    library: GeneSets = {}
-    for term, gene in zip(members.groups, members.genes, strict=True):
-        library.setdefault(term, []).append(gene)
-    return library
+        return read_gene_sets(path, GeneNames.empty())

@@ -1,6 +1,6 @@
 """What is known about the top genes of a task's explained models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from oncoprior.enrich.evidence import citation_counts
 from oncoprior.evaluate.controls import SCRAMBLED
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.knowledge.build import read_gene_list
-from oncoprior.knowledge.gene_sets import load_sets
+from oncoprior.knowledge.gene_sets import GeneSets, load_sets
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_parquet, tagged, write_parquet
 from oncoprior.study.config import lookup
@@ -38,31 +38,15 @@ def enrich_task(
     ranked = dict(list(pd.concat(map(read_parquet, rankings)).groupby("model", sort=False)))
     sets = {Path(path).stem: load_sets(path) for path in libraries}
     nulls = _null_lists(controls)
-    results = []
-    for model, genes in ranked.items():
-        seen = genes["gene"].unique().tolist()
-        # A list that is most of the background could not be enriched in anything.
-        top = (
-            genes[genes["importance"] > 0]
-            .groupby("class", sort=False)
-            .head(min(options["top_genes"], len(seen) // 5 + 1))
-        )
-        lists = {name: rows["gene"].tolist() for name, rows in top.groupby("class", sort=False)}
-        for library in [*sets, *options["enrichr"]]:
-            found = enrich(lists, sets[library], seen) if library in sets else enrich_live(lists, library, seen)
-            found = found.groupby("list", sort=False).head(_TERMS_KEPT).rename(columns={"list": "class"})
-            found["null_share"] = float("nan")
-            if library in sets and model in nulls:
-                null_lists = {str(number): null[: len(lists[ALL_CLASSES])] for number, null in enumerate(nulls[model])}
-                hits = enrich(
-                    null_lists, sets[library], sorted({*seen, *(gene for null in nulls[model] for gene in null)})
-                )
-                shares = hits["term"][hits["fdr"] < _FDR].value_counts() / len(null_lists)
-                found["null_share"] = found["term"].map(shares).fillna(0.0)
-            results.append(tagged(found, task=task, model=model, library=library))
+    results = [
+        tagged(found, task=task, model=model, library=library)
+        for model, genes in ranked.items()
+        for library, found in _terms(genes, sets, nulls.get(model, []), options)
+    ]
     write_parquet(pd.concat(results) if results else pd.DataFrame(), enrichment)
 
-    orders = {model: _overall_order(genes) for model, genes in ranked.items()}
+    overall = {model: genes[genes["class"] == ALL_CLASSES] for model, genes in ranked.items()}
+    orders = {model: _used_genes(genes) for model, genes in overall.items()}
     known: set[str] = set()
     if "uniprot" in disease:
         asked = {gene for order in orders.values() for gene in order[: _EVIDENCE_TOPS[-1]]}
@@ -72,19 +56,33 @@ def enrich_task(
         known = set(read_gene_list(evidence_file, load_names(gene_names)))
     elif evidence_library:
         known = set(lookup(load_sets(evidence_library), disease["term"], f"term of {disease['library']}:"))
-    rows = [
-        (
-            task,
-            model,
-            top,
-            order[:top].isin(known).mean(),
-            float("nan") if "uniprot" in disease else order.isin(known).mean(),
-        )
-        for model, order in orders.items()
-        for top in _EVIDENCE_TOPS
-        if disease and top <= len(order)
-    ]
+    rows = []
+    for model, order in orders.items() if disease else ():
+        background = float("nan") if "uniprot" in disease else overall[model]["gene"].isin(known).mean()
+        tops = [top for top in _EVIDENCE_TOPS if top <= len(order)]
+        rows += [(task, model, top, order[:top].isin(known).mean(), background) for top in tops]
     write_parquet(pd.DataFrame(rows, columns=["task", "model", "top", "share", "background_share"]), evidence)
+
+
+def _terms(
+    genes: pd.DataFrame, sets: dict[str, GeneSets], nulls: list[list[str]], options: dict[str, Any]
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each library's top terms for one model, with the share of its null fits in which each is significant."""
+    seen = genes["gene"].unique().tolist()
+    # A list that is most of the background could not be enriched in anything.
+    size = min(options["top_genes"], len(seen) // 5 + 1)
+    used = genes[genes["importance"] > 0].groupby("class", sort=False)
+    lists = {name: rows["gene"].head(size).tolist() for name, rows in used}
+    null_lists = {str(number): null[: len(lists.get(ALL_CLASSES, []))] for number, null in enumerate(nulls)}
+    for library in [*sets, *options["enrichr"]]:
+        found = enrich(lists, sets[library], seen) if library in sets else enrich_live(lists, library, seen)
+        found = found.groupby("list", sort=False).head(_TERMS_KEPT).rename(columns={"list": "class"})
+        found["null_share"] = float("nan")
+        if library in sets and nulls:
+            hits = enrich(null_lists, sets[library], sorted(set(seen).union(*nulls)))
+            shares = hits["term"][hits["fdr"] < _FDR].value_counts() / len(nulls)
+            found["null_share"] = found["term"].map(shares).fillna(0.0)
+        yield library, found
 
 
 def _null_lists(controls: Sequence[str]) -> dict[str, list[list[str]]]:
@@ -96,7 +94,7 @@ def _null_lists(controls: Sequence[str]) -> dict[str, list[list[str]]]:
     return lists
 
 
-def _overall_order(genes: pd.DataFrame) -> pd.Series:
-    """Genes from the top. Trees are ranked by their split counts, as in the X2Graph paper."""
-    overall = genes[genes["class"] == ALL_CLASSES]
-    return overall.sort_values("splits", ascending=False, kind="stable")["gene"]
+def _used_genes(genes: pd.DataFrame) -> pd.Series:
+    """From the top, without the unused, whose order is arbitrary. Trees go by splits, as in the X2Graph paper."""
+    used = genes[(genes["importance"] > 0) | (genes["splits"] > 0)]
+    return used.sort_values("splits", ascending=False, kind="stable")["gene"]
