@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from oncoprior.evaluate.intervals import correlated_t
+from oncoprior.evaluate.intervals import bootstrap, correlated_t
 from oncoprior.evaluate.leaderboard import compare
 from oncoprior.evaluate.metrics import calibration_error, score
 
@@ -56,3 +56,40 @@ def test_paired_tests_tell_only_real_gaps():
     table = compare(scores.rename("accuracy"), 0.1)
     assert list(table["adjusted_p"] < 0.05) == list(table["other"] == "weak")
     assert (table["difference"] >= 0).all()
+
+
+def by_model(scores):
+    return pd.DataFrame(scores).stack().rename("accuracy")
+
+
+def test_the_leader_is_adjusted_for_its_rivals_only():
+    random = np.random.default_rng(0)
+    scores = random.normal(0.6, 0.02, (11, 5))
+    scores[0], scores[10] = 0.65, 0.65 - np.array([0.22, 0.36, 0.27, 0.33, 0.22])
+    scores[1:10] += 0.02
+    table = compare(by_model(scores), 0.2).set_index(["model", "other"])
+    t = stats.ttest_rel(scores[0], scores[10]).statistic / np.sqrt(1 + 5 / 4)
+    worst = table.loc[(0, 10)]
+    assert worst["p_not_best"] == pytest.approx(10 * 2 * stats.t.sf(t, 4))
+    assert worst["p_not_best"] < 0.05 < worst["adjusted_p"]
+    assert table["p_not_best"].count() == 10
+
+
+def test_the_true_best_is_seldom_ruled_out_by_near_equals():
+    wrong = []
+    for scores in np.random.default_rng(0).normal(size=(200, 4, 5)):
+        table = compare(by_model(scores), 0)
+        # Any of four equals might be the best by a hair.
+        wrong.append((table["p_not_best"] < 0.05).sum() / 4)
+    assert 0 < np.mean(wrong) < 0.05
+
+
+def test_copies_of_a_patient_do_not_narrow_the_bootstrap():
+    values = np.random.default_rng(0).normal(size=100)
+    copies = np.repeat(np.arange(100), 4)
+
+    def spread(groups):
+        return bootstrap(lambda drawn: {"mean": drawn.mean()}, values[copies], groups=groups)["sd"].item()
+
+    assert spread(copies) == pytest.approx(stats.sem(values), rel=0.1)
+    assert spread(copies % 3) == pytest.approx(stats.sem(values[copies]), rel=0.1)

@@ -37,8 +37,17 @@ def test_one_null_is_the_correlated_t_test():
     gains = real + 0.1 - nulls[0]
     expected = stats.t(9, gains.mean(), np.sqrt((1 / 10 + 1 / 9) * gains.var(ddof=1)))
     verdict = judge(real + 0.1, nulls, 0.1)
-    assert verdict[1:4] == pytest.approx((*expected.interval(0.95), expected.cdf(0)))
+    assert verdict[1:4] == pytest.approx((*expected.interval(0.95), 2 * expected.cdf(0)))
     assert verdict.outcome == "helped"
+
+
+def test_one_nulls_p_agrees_with_its_interval():
+    real, nulls = scores(nulls=1)
+    verdicts = [judge(real + shift, nulls, 0.1) for shift in np.linspace(-0.05, 0.05, 201)]
+    assert {verdict.outcome for verdict in verdicts} == {"helped", "hurt", UNDECIDED}
+    assert all((verdict.p_value < 0.05) == (verdict.low * verdict.high > 0) for verdict in verdicts)
+    assert "two-sided p" in sentence(verdicts[100], "AUC", "no edges")
+    assert judge(real, real, 0.1).p_value == 1
 
 
 def test_a_gain_from_one_fold_decides_nothing():

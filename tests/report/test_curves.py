@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
+from oncoprior.evaluate.patients import one_per_patient
 from oncoprior.report.calls import precision_by_class
 from oncoprior.report.survival import kaplan_meier, log_rank
 
@@ -43,3 +44,20 @@ def test_a_sheet_without_follow_up_says_so(task, report):
     own = task(survival={"time": "days", "event": "dead"})
     own.sheet["days"] = pd.Series(dtype=str)
     assert "No predicted class has 5 patients with follow-up" in report(own)
+
+
+@pytest.mark.parametrize(
+    ("column", "groups", "patients"), [("Patient ID", 200, 100), ("pair", 100, 100), ("pair", 4, 200)]
+)
+def test_survival_counts_patients_but_does_not_take_a_site_for_one(task, report, column, groups, patients):
+    own = task(survival={"time": "days", "event": "dead"})
+    position = pd.Series(np.arange(200), own.sheet.index)
+    own.sheet = own.sheet.iloc[position % 100].set_axis(position.index).assign(**{column: (position % 100).astype(str)})
+    own.predictions["group"] = own.predictions["sample"].map(position % groups)
+    assert f"for {patients} tested patients" in report(own)
+
+
+def test_a_patient_is_followed_from_the_earliest_sample():
+    sheet = pd.DataFrame({"patient": ["a", "A", "b", "c", None, None]}, list("uvwxyz"))
+    follow_up = pd.DataFrame({"time": [2.0, 9, 1, 1, 1, 1], "event": 1}, sheet.index)
+    assert sorted(one_per_patient(follow_up, sheet, sheet.index.to_series()).index) == list("vwxyz")

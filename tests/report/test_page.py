@@ -21,7 +21,7 @@ def test_conclusions_come_first_and_name_the_best_its_equals_and_the_beaten(task
     top = page[: page.index('id="audit"')]
     assert "The best model is logistic" in top
     assert "can't tell logistic apart from xgboost." in top
-    assert "Clearly behind logistic: svm." in top
+    assert "Ruled out as the best: svm." in top
     assert "largest class gives 0.500." in top
     assert "not for diagnosis" in top
 
@@ -94,11 +94,13 @@ def test_complexes_controls_and_external_validation(task, report):
     external = pd.DataFrame({"metric": ["accuracy", "balanced_accuracy", "macro_auc", "macro_f1"]}).assign(
         validation="away", model="svm", mean=[0.6, 0.7, 0.8, 0.9], low=0.5, high=1, genes=9, classes=2, samples=50
     )
+    external["seen_in_training"] = 1234
     own = task("metabric_pam50", skills={"gincco_dpclus": 2}, genes=list("abcdefg"), cohort="metabric")
     own.entry["label"] = "Pam50Subtype"
     page = report(own, tables={"complexes": complexes, "external": external})
     for words in ("paper 19,545", "0.432", "paper 0.6487 ± 0.0879", "balanced accuracy is 0.700 for svm"):
         assert words in page
+    assert "1,234 more were left out" in page
 
 
 def test_a_missing_survival_column_leaves_no_output(task, report, tmp_path):
@@ -106,3 +108,18 @@ def test_a_missing_survival_column_leaves_no_output(task, report, tmp_path):
         report(task(survival={"time": "weeks", "event": "dead"}))
     assert not (tmp_path / "report.html").exists()
     assert not (tmp_path / "figures").exists()
+
+
+def test_reasons_to_distrust_a_score_stand_beside_it(task, report):
+    own = task()
+    position = pd.Series(range(200), own.sheet.index)
+    own.sheet["patient"] = (position % 150).astype(str)
+    own.predictions["group"] = own.predictions["sample"].map(position % 180)
+    own.tables["audit"].loc[len(own.tables["audit"])] = {
+        "of": "tasks/mine/splits",
+        "step": "label leaks in rna",
+        "reason": "WARNING: a near-perfect marker alone: ESR1 (for A)",
+    }
+    top = report(own).partition('id="audit"')[0]
+    assert "Label leaks in rna: a near-perfect marker alone: ESR1 (for A)." in top
+    assert "50 patients have several samples" in top

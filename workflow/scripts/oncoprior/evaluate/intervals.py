@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+_MIN_GROUPS = 20
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -33,9 +35,18 @@ def correlated_t(values: np.ndarray, test_share: float) -> Estimate:
     return Estimate(mean, sd, mean - margin, mean + margin, p_value)
 
 
-def bootstrap(measure: Callable[..., dict[str, float]], *columns: np.ndarray, draws: int = 500) -> pd.DataFrame:
-    """Each metric of `measure(*columns)`, with its spread and 95% interval over resampled patients."""
-    resamples = np.random.default_rng(0).integers(len(columns[0]), size=(draws, len(columns[0])))
+def bootstrap(
+    measure: Callable[..., dict[str, float]], *columns: np.ndarray, groups: np.ndarray, draws: int = 500
+) -> pd.DataFrame:
+    """Each metric of `measure(*columns)`, with its spread and 95% interval over resampled groups.
+
+    Groups that are too few to resample, such as a handful of sites, give way to single rows.
+    """
+    group_of, names = pd.factorize(groups)
+    group_of = group_of if len(names) >= _MIN_GROUPS else np.arange(len(groups))
+    count = group_of.max() + 1
+    chosen = np.random.default_rng(0).integers(count, size=(draws, count))
+    resamples = (np.repeat(np.arange(len(groups)), np.bincount(draw, minlength=count)[group_of]) for draw in chosen)
     drawn = pd.DataFrame([measure(*(column[rows] for column in columns)) for rows in resamples])
     summary = {
         "mean": measure(*columns),

@@ -30,11 +30,22 @@ def summarise(predictions: pd.DataFrame, scores: pd.DataFrame, test_share: float
 
 
 def compare(scores: pd.Series, test_share: float) -> pd.DataFrame:
-    """Every pair of models on one metric, the better one first, with Holm's adjustment over all pairs."""
+    """Every pair of models on one metric, the better one first.
+
+    `adjusted_p` allows for all pairs. `p_not_best` allows only for the leader's pairs, and asks less: whether the
+    other model can be the best. The true best is ruled out only by losing to one of its rivals, so adjusting for their
+    number holds although the scores chose the leader (multiple comparisons with the best).
+    """
     means = scores.groupby(level=0, sort=False).mean()
     rows = []
     for model, other in combinations(means.sort_values(ascending=False, kind="stable").index, 2):
         mean, _, low, high, p_value = correlated_t((scores[model] - scores[other]).to_numpy(), test_share)
         rows.append((scores.name, model, other, mean, low, high, p_value))
     table = pd.DataFrame(rows, columns=["metric", "model", "other", "difference", "low", "high", "p_value"])
-    return table.assign(adjusted_p=multipletests(table["p_value"].fillna(1), method="holm")[1] if rows else [])
+    p_values = table["p_value"]
+    return table.assign(adjusted_p=_holm(p_values), p_not_best=_holm(p_values[: len(means) - 1]))
+
+
+def _holm(p_values: pd.Series) -> pd.Series:
+    adjusted = multipletests(p_values.fillna(1), method="holm")[1] if len(p_values) else []
+    return pd.Series(adjusted, p_values.index, float)

@@ -16,15 +16,16 @@ class Verdict(NamedTuple):
     gain: float  # the real prior's mean score less the nulls' mean
     low: float
     high: float
-    p_value: float  # one-sided: small when the prior helps
+    p_value: float
     outcome: str
+    sides: int = 1  # of the p: a rank among nulls is small when the prior helps; a single null's t-test has two
 
 
 def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float = 0.05) -> Verdict:
     """Compare scores by fold, higher being better. Each row of `nulls` is one null prior, the same in every fold.
 
     A call needs both the interval and the rank among the nulls. A single null, such as no edges, is a fixed
-    reference with no rank to give, so its p comes from the correlated t-test. docs/verdict.md has the formulas.
+    reference with no rank to give, so its p is the two-sided t-test's, like its interval. See docs/verdict.md.
     """
     real, nulls = np.asarray(real, float), np.atleast_2d(np.asarray(nulls, float))
     if not len(nulls) or nulls.shape[1:] != real.shape:
@@ -39,8 +40,7 @@ def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float =
     error, freedom = _standard_error(gains, test_share)
     margin = float(stdtrit(freedom, 1 - alpha / 2)) * error + _TIE
     if len(nulls) == 1:
-        p_better = float(stdtr(freedom, -gain / max(error, _TIE)))
-        p_worse = 1 - p_better
+        p_better = p_worse = 2 * float(stdtr(freedom, -max(abs(gain) - _TIE, 0) / max(error, _TIE)))
     else:
         p_better, p_worse = (float(1 + (sign * by_null <= _TIE).sum()) / (1 + len(nulls)) for sign in (1, -1))
     outcome = UNDECIDED
@@ -48,7 +48,7 @@ def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float =
         outcome = HELPED
     elif gain < -margin and p_worse <= alpha:
         outcome = HURT
-    return Verdict(gain, gain - margin, gain + margin, p_better, outcome)
+    return Verdict(gain, gain - margin, gain + margin, p_better, outcome, 2 if len(nulls) == 1 else 1)
 
 
 def _standard_error(gains: np.ndarray, test_share: float) -> tuple[float, float]:
@@ -75,7 +75,8 @@ def sentence(verdict: Verdict, metric: str, null_name: str, alpha: float = 0.05)
     difference = f"{metric} was {abs(verdict.gain):.3f} {direction} with the real prior than with {null_name}"
     if verdict.outcome == HURT:
         return f"The prior hurt: {difference} ({interval})."
-    evidence = f"{difference} ({interval}; p = {verdict.p_value:.2g} for a gain)."
+    p_value = f"two-sided p = {verdict.p_value:.2g}" if verdict.sides == 2 else f"p = {verdict.p_value:.2g} for a gain"
+    evidence = f"{difference} ({interval}; {p_value})."
     if verdict.outcome == HELPED:
         return f"The prior helped: {evidence}"
     caveat = "" if verdict.low <= 0 <= verdict.high else " Its rank among the nulls falls short; more nulls may decide."

@@ -1,11 +1,14 @@
 """What each task found, in plain sentences."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from oncoprior.report.results import TaskResults
+from oncoprior.evaluate.patients import patient_column
+from oncoprior.report.results import TaskResults, where
 from oncoprior.report.wording import ALPHA, METRICS, interval, listed, number
 
 _PRIOR_KEYS = {"network", "complexes"}
+_WARNING = "WARNING: "
 
 
 class Verdict(NamedTuple):
@@ -22,6 +25,7 @@ class Conclusion(NamedTuple):
     sentences: list[str]
     verdicts: list[Verdict]
     untested: str
+    warnings: list[str]
 
 
 def conclude(task: TaskResults) -> Conclusion:
@@ -35,6 +39,7 @@ def conclude(task: TaskResults) -> Conclusion:
         # Only scrambled priors test the biology; the comparison with no prior at all is in the task's section.
         verdicts(task, least_nulls=2),
         _untested(task),
+        list(_warnings(task)),
     )
 
 
@@ -66,12 +71,12 @@ def _best(task: TaskResults) -> str:
 
 def _rivals(task: TaskResults) -> list[str]:
     tests = task.behind_best
-    worse = tests["adjusted_p"] < ALPHA
+    worse = tests["p_not_best"] < ALPHA
     sentences = []
     if not worse.all():
         sentences.append(f"The paired test can't tell {task.best} apart from {listed(tests.index[~worse])}.")
     if worse.any():
-        sentences.append(f"Clearly behind {task.best}: {listed(tests.index[worse])}.")
+        sentences.append(f"Ruled out as the best: {listed(tests.index[worse])}.")
     return sentences
 
 
@@ -81,4 +86,23 @@ def _untested(task: TaskResults) -> str:
         return "No model here is built on a network or on complexes, so there is no prior to judge."
     judged = {verdict.model for verdict in verdicts(task)}
     untested = [name for name in with_prior if name not in judged]
-    return f"Whether the prior helped was not tested for {listed(untested)}." if untested else ""
+    if not untested:
+        return ""
+    is_x2graph = any(task.models[name]["type"] == "x2graph" for name in untested)
+    advice = "Running the target “verdict” tests X2Graph." if is_x2graph else "The task's “nulls” lists those to test."
+    return f"Whether the prior helped was not tested for {listed(untested)}. {advice}"
+
+
+def _warnings(task: TaskResults) -> Iterator[str]:
+    """Reasons to distrust the score, which belong beside it."""
+    for step in where(task.study["audit"], of=f"tasks/{task.name}/splits").itertuples():
+        if step.reason.startswith(_WARNING):
+            yield f"{step.step[0].upper()}{step.step[1:]}: {step.reason.removeprefix(_WARNING)}."
+    groups = task.once_each.get("group")
+    if groups is not None and (title := patient_column(task.sheet)):
+        patients = task.sheet.loc[groups.index, title].str.casefold()
+        if parted := (groups.groupby(patients).nunique() > 1).sum():
+            yield (
+                f"{parted:,} patients have several samples that are not kept in one fold, so a model may know its "
+                f"test patients. Set the task's group to {title}."
+            )

@@ -11,6 +11,7 @@ from oncoprior.report.wording import count, heading, interval, listed, number
 
 _LEADING = "balanced_accuracy"
 _METRICS = [_LEADING, "accuracy", "macro_auc", "macro_f1"]
+_COUNTS = {"samples": "Samples", "seen_in_training": "In both", "genes": "Genes", "classes": "Classes"}
 
 
 def external_sentences(external: pd.DataFrame) -> Iterator[str]:
@@ -19,7 +20,9 @@ def external_sentences(external: pd.DataFrame) -> Iterator[str]:
     for name, scores in where(external, metric=_LEADING).groupby("validation", sort=False):
         reached = listed(f"{row.mean:.3f} for {row.model}" for row in scores.itertuples())
         samples = count(scores["samples"].iloc[0])
-        yield f"{name}: on {samples} samples of another cohort, balanced accuracy is {reached}."
+        seen = scores["seen_in_training"].iloc[0]
+        overlap = f" {count(seen)} more were left out, because the training cohort has them too." if seen else ""
+        yield f"{name}: on {samples} samples of another cohort, balanced accuracy is {reached}.{overlap}"
 
 
 def external_blocks(external: pd.DataFrame) -> Iterator[Block]:
@@ -37,6 +40,7 @@ def external_blocks(external: pd.DataFrame) -> Iterator[Block]:
     for (validation, model), own in external.groupby(["validation", "model"], sort=False):
         scores = own.set_index("metric").loc[_METRICS].itertuples()
         cells = [Cell(number(score.mean), interval(score.low, score.high)) for score in scores]
-        rows.append([validation, model, *map(count, own[["samples", "genes", "classes"]].iloc[0]), *cells])
-    columns = ["Validation", "Model", "Samples", "Genes", "Classes", *map(heading, _METRICS)]
-    yield Table("", "", pd.DataFrame(rows, columns=columns), (0, 1))
+        rows.append([validation, model, *map(count, own[list(_COUNTS)].iloc[0]), *cells])
+    columns = ["Validation", "Model", *_COUNTS.values(), *map(heading, _METRICS)]
+    caption = "“In both” counts further samples that the training cohort has too. They are not scored."
+    yield Table("", caption, pd.DataFrame(rows, columns=columns), (0, 1))

@@ -19,12 +19,12 @@ def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:
 
 
 def _chart(task: TaskResults) -> Chart:
-    ranking = task.ranking.join(task.behind_best["adjusted_p"])
+    ranking = task.ranking.join(task.behind_best[["adjusted_p", "p_not_best"]])
     axes = row_axes(ranking.index, xlabel=heading(task.metric))
-    draw_intervals(axes, ranking, [PALE if p < ALPHA else BLUE for p in ranking["adjusted_p"]])
+    draw_intervals(axes, ranking, [PALE if p < ALPHA else BLUE for p in ranking["p_not_best"]])
     caption = "Mean over the test folds, with its 95% interval."
-    if (ranking["adjusted_p"] < ALPHA).any():
-        caption += " Grey models score clearly below the best."
+    if (ranking["p_not_best"] < ALPHA).any():
+        caption += " Grey models are ruled out as the best."
     # Far from chance, its line would only squeeze the intervals together.
     if (level := chance(task)) is not None and ranking["low"].min() < level + 0.1:
         axes.axvline(level, color=GREY, linestyle=":", linewidth=1)
@@ -40,14 +40,14 @@ def _paired_tests(task: TaskResults) -> Table:
             number(task.ranking.loc[test.Index, "mean"]),
             number(test.difference),
             interval(test.low, test.high),
-            p_value(test.adjusted_p),
+            p_value(test.p_not_best),
         )
         for test in task.behind_best.itertuples()
     ]
     return Table(
         f"Paired tests against {task.best}",
-        f"A gap counts when its adjusted p is below {ALPHA}. The p allows for every pair of models being compared; "
-        "the interval does not. A gap that fails the test may still be real, but these folds don't show it.",
+        f"A model is ruled out as the best when its adjusted p is below {ALPHA}. The p allows for the number of "
+        "rivals; the interval does not. A gap that fails the test may still be real, but these folds don't show it.",
         pd.DataFrame(rows, columns=["Model", "Score", "Gap", "95% interval", "Adjusted p"]),
         wide=False,
     )

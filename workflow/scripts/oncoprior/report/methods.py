@@ -41,6 +41,9 @@ def describe_task(task: TaskResults) -> str:
     folds = task.splits["folds"]
     scheme = f"{folds}-fold cross-validation" if task.splits["scheme"] == "kfold" else f"{folds} repeated 80:20 splits"
     tables = listed(f"{name} ({kind.replace('_', ' ')})" for name, kind in task.tables.items())
+    groups = task.once_each.get("group")
+    if groups is not None and not groups.is_unique:
+        scheme += ", with the samples of one group, and any duplicates, kept in one fold"
     return (
         f"Predicts {task.label} in cohort {task.cohort} from {tables}. Models are ranked by {METRICS[task.metric]}, "
         f"over {scheme}. The model saved for new samples is {task.final_model}."
@@ -80,15 +83,16 @@ def _sentences(tables: Tables, about: dict[str, Any]) -> Iterator[str]:
     if about["trials"]:
         yield f"Each tuned model had {about['trials']} trials of random search, scored on validation samples."
     yield (
-        "Intervals and paired tests use Nadeau and Bengio's correlated t-test, since folds share training samples, "
-        "with Holm's adjustment over all pairs of a task's models. The best model is picked on those same folds, so "
-        "its score is slightly optimistic."
+        "Intervals and paired tests use Nadeau and Bengio's correlated t-test, since folds share training samples. "
+        "Each model was compared with the best-scoring one, with Holm's adjustment over those comparisons. The best "
+        "model is picked on the same folds, so its score is slightly optimistic."
     )
     if len(tables["verdicts"]):
         yield (
             f"A prior was compared with {about['verdict']['nulls']} null priors by "
             f"{METRICS[about['verdict']['metric']]}. It is said to help or hurt only when the 95% interval, which "
-            "covers folds and nulls, leaves out zero and the one-sided p is at most 0.05."
+            "covers folds and nulls, leaves out zero and the one-sided p of its rank among them is at most 0.05. "
+            "The comparison with no prior at all is a two-sided correlated t-test."
         )
     if len(tables["importance"]):
         yield (

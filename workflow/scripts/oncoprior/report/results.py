@@ -53,7 +53,7 @@ class TaskResults:
     def behind_best(self) -> pd.DataFrame:
         """The paired test of the best model against each other one."""
         tests = self.rows("comparisons", model=self.best)
-        columns = ["other", "difference", "low", "high", "adjusted_p"]
+        columns = ["other", "difference", "low", "high", "adjusted_p", "p_not_best"]
         return tests.reindex(columns=columns).set_index("other")
 
     def calls_of(self, model: str) -> pd.DataFrame:

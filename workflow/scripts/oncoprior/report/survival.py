@@ -8,6 +8,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import survdiff
 
 from oncoprior.cohort.labels import time_to_event
+from oncoprior.evaluate.patients import one_per_patient
 from oncoprior.report.blocks import Block, Paragraph
 from oncoprior.report.canvas import FULL, MAX_SERIES, add_legend, finish, new_axes, series_style, short
 from oncoprior.report.results import TaskResults
@@ -23,7 +24,8 @@ def survival_blocks(task: TaskResults) -> Iterator[Block]:
         return
     time, event, calls = task.survival["time"], task.survival["event"], task.once_each["call"]
     known = time_to_event(task.sheet.loc[calls.index], time, event).assign(call=calls).dropna()
-    known = known[known["time"] >= 0]
+    followed = known[known["time"] >= 0]
+    known = one_per_patient(followed, task.sheet, task.once_each.get("group", calls.index.to_series()))
     sizes = known["call"].value_counts()
     shown = sizes.index[sizes >= MIN_PATIENTS][:MAX_SERIES]
     patients = known[known["call"].isin(shown)]
@@ -43,6 +45,8 @@ def survival_blocks(task: TaskResults) -> Iterator[Block]:
     add_legend(axes, lines, labels)
     p = log_rank(patients)
     caption = f"Time until the event in column {event}, for {len(patients):,} tested patients, each counted once. "
+    if repeats := len(followed) - len(known):
+        caption += f"A patient's earliest sample gives the class; {repeats:,} further samples are not used. "
     if np.isnan(p):
         caption += "A log-rank test needs two or more classes, with events while both are followed."
     else:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from oncoprior.cohort.splits import TEST
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
-from oncoprior.storage import read_details, read_parquet, tagged, write_parquet, write_tsv
+from oncoprior.storage import read_by_sample, read_parquet, tagged, write_parquet, write_tsv
 
 
 def evaluate_task(
@@ -22,9 +22,10 @@ def evaluate_task(
     parts = [tagged(read_parquet(path), model=model) for model, path in zip(owners, folds, strict=True)]
     held = pd.concat(parts, ignore_index=True)
     tested = held[held.pop("role") == TEST]
-    test_share = len(tested) / len(folds) / len(read_details(splits)["samples"])
+    groups = read_by_sample(splits)["group"]
+    test_share = len(tested) / len(folds) / len(groups)
     scores = fold_scores(tested)
-    write_parquet(tested, predictions)
+    write_parquet(tested.assign(group=tested["sample"].map(groups)), predictions)
     write_tsv(tested, listing)
     write_parquet(tagged(summarise(tested, scores, test_share), task=task), metrics)
     write_parquet(tagged(compare(scores[metric], test_share), task=task), comparisons)

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from oncoprior.cohort.screening import duplicate_pairs
 from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.errors import InputError
 from oncoprior.evaluate.intervals import bootstrap
@@ -28,11 +29,8 @@ def validate_externally(
 ) -> None:
     if len(tables) > 1 or len(test_tables) > 1:
         raise InputError(f"External validation {tags['validation']!r} names a task with several tables; use one each.")
-    data, outside, labels = (
-        TaskData.load(splits, tables),
-        read_matrix(test_tables[0]),
-        read_by_sample(test_splits)["label"],
-    )
+    data, outside, test_plan = TaskData.load(splits, tables), read_matrix(test_tables[0]), read_by_sample(test_splits)
+    labels = test_plan["label"]
     genes, classes = data.table.columns.intersection(outside.columns), set(data.plan["label"]) & set(labels)
     labels = labels[labels.isin(classes)]
     if genes.empty or labels.nunique() < 2:
@@ -51,7 +49,8 @@ def validate_externally(
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
     probabilities, roles = model.predict_proba(outside), pd.Series(TEST, labels.index, name="external")
     predictions = prediction_table(labels, roles, model.classes_, probabilities, model.decide(probabilities))
-    scores = bootstrap(score, *as_positions(predictions)).assign(
+    groups = test_plan.loc[labels.index, "group"].to_numpy()
+    scores = bootstrap(score, *as_positions(predictions), groups=groups).assign(
         genes=len(genes), classes=len(classes), samples=len(labels), seen_in_training=len(seen)
     )
     write_tsv(predictions.drop(columns=["fold", "role"]), listing)
@@ -59,7 +58,12 @@ def validate_externally(
 
 
 def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
-    """The ids in both cohorts, unless their values show that the cohorts merely number their patients alike."""
+    """The samples that repeat a training sample's values, or its id.
+
+    Ids count unless their values show that the cohorts merely number their patients alike.
+    """
     shared, mean, spread = outside.index.intersection(training.index), training.mean(), training.std()
     products = (outside.loc[shared] - mean) * (training.loc[shared] - mean) / spread**2
-    return shared if products.mean().median() > 0.2 else shared[:0]
+    pairs = map(sorted, duplicate_pairs(pd.concat([outside, training], ignore_index=True)))
+    renamed = outside.index[[first for first, second in pairs if first < len(outside) <= second]].unique()
+    return renamed.union(shared) if products.mean().median() > 0.2 else renamed
