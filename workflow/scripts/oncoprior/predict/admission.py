@@ -43,7 +43,7 @@ def admit(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_c
         coverage, needed = _filled_share(table), min(min_coverage, known["least_filled"])
         objections = _odd_fields(given, known)
     else:
-        coverage, needed = table.notna().mean(axis=1), min_coverage
+        coverage, needed = pd.Series(1 - np.isnan(table.to_numpy()).mean(1), table.index), min_coverage
         table, unlike = _match_scale(name, table, known, adapt)
         objections = pd.Series(
             np.where(unlike, f"The {name} values are unlike any training patient's.", ""), table.index
@@ -55,11 +55,12 @@ def admit(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_c
 def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool) -> tuple[pd.DataFrame, np.ndarray]:
     profile = Profile.from_json(known["profile"])
     table = profile.adapt(table) if adapt else table
-    unlike = profile.unlike(table)
+    scores = profile.z_scores(table)
+    unlike = profile.unlike(scores)
     if known["kind"] == "copy_number" and not adapt:
         # Log ratios and thresholded calls overlap in range, but a ratio of 0.4 is a call of 1.
         unlike |= ((_is_whole(table) != known["whole_calls"]) & table.any(axis=1)).to_numpy()
-    if unlike.mean() > 0.5 or profile.shifted(table[~unlike]):
+    if unlike.mean() > 0.5 or profile.shifted(scores[~unlike]):
         raise InputError(
             f"Table {name!r} is on another scale or platform than the training data; process it alike, "
             "set --scale, or use --adapt on a whole, unselected cohort."
@@ -68,7 +69,7 @@ def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool
 
 
 def _is_whole(table: pd.DataFrame) -> pd.Series:
-    return (table != table.round()).where(table.notna(), False).mean(axis=1) < 0.01
+    return pd.Series([(np.abs(row - row.round()) > 0).mean() < 0.01 for row in table.to_numpy()], table.index, bool)
 
 
 def _field(column: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -19,11 +21,16 @@ from oncoprior.models.pooling import Pool
 from oncoprior.models.registry import from_archive
 from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
 from oncoprior.predict.admission import admit
+from oncoprior.predict.frames import conform
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
 from oncoprior.study.config import lookup
 
+Source = pd.DataFrame | PathLike
+
 UNCERTAIN, REFUSED = "uncertain", "refused"
+# Models make several copies of what they are given, so they get this many values at a time.
+_BATCH_VALUES = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -35,17 +42,22 @@ class Predictor:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        archive, details = Archive.read(path)
+        """`path` is a task's model file, or the folder of a study that has only one."""
+        archive, details = Archive.read(model_file(path))
         if "provenance" not in details:
             raise InputError(
                 f"{path} is one fold's model; give the task's own, results/STUDY/tasks/TASK/model.safetensors."
             )
         return cls(from_archive(archive), details)
 
+    @cached_property
+    def _gene_names(self) -> GeneNames:
+        return GeneNames.from_json(self.details["gene_names"])
+
     def read(self, name: str, path: PathLike, adapt: bool = False, **options: str) -> Table:
         """A file as table `name`. `options` override the orientation, scale or ids of a gene table."""
         known = lookup(self.details["tables"], name, "table")
-        names, trained = GeneNames.from_json(self.details["gene_names"]), known["inferred"]
+        names, trained = self._gene_names, known["inferred"]
         if known["kind"] == "features":
             return read_table(path, names, "features", barcodes=trained["barcodes"], features=known["features"])
         if known["kind"] == "copy_number":
@@ -64,7 +76,7 @@ class Predictor:
 
     def predict(
         self,
-        tables: Mapping[str, pd.DataFrame | PathLike],
+        tables: Mapping[str, Source] | Source,
         adapt: bool = False,
         min_coverage: float = MIN_COVERAGE,
         min_confidence: float = MIN_CONFIDENCE,
@@ -73,19 +85,24 @@ class Predictor:
     ) -> pd.DataFrame:
         """A row per patient: call, best_class, confidence, probabilities, coverage, top features and a note.
 
-        A table is a file, or a data frame of samples x genes that is already logged and uses approved symbols.
+        A table is a file, or a data frame of samples x genes that is already logged. A model's only one needs no name.
         `result.attrs["reading"]` says how each file was read, and what was left out of it.
         """
+        if not isinstance(tables, Mapping):
+            if len(names := list(self.details["tables"])) > 1:
+                raise InputError(f"The model reads the tables {', '.join(names)}; name each, as in {names[0]}=FILE.")
+            tables = {names[0]: tables}
         absent = [name for name in self.details["tables"] if name not in tables]
         if absent and not (tables and self.details["optional_tables"]):
             raise InputError(f"The model needs table {absent[0]!r}; give it as {absent[0]}=FILE.")
         admitted, remarks, samples = {}, [], pd.Index([], dtype=str)
         for name, given in tables.items():
             known = lookup(self.details["tables"], name, "table")
-            if not isinstance(given, pd.DataFrame):
-                table = self.read(name, given, adapt, **reading)
-                given = table.values
-                remarks += [f"{name}: {remark}" for remark in _remarks(table)]
+            if isinstance(given, pd.DataFrame):
+                given = conform(name, given, known, self._gene_names)
+            else:
+                given, how = _with_remarks(self.read(name, given, adapt, **reading))
+                remarks += [f"{name}: {remark}" for remark in how]
             if len(samples):
                 given = given.rename(index=match_samples(given.index, samples))
                 if not given.index.isin(samples).any():
@@ -98,7 +115,9 @@ class Predictor:
         frames = {
             name: admitted[name].values if name in admitted else pd.DataFrame() for name in self.details["tables"]
         }
-        result = self._call(join_tables(frames, samples), min_confidence, top)
+        size = max(1, _BATCH_VALUES // sum(len(known["features"]) for known in self.details["tables"].values()))
+        batches = (join_tables(frames, samples[start : start + size]) for start in range(0, len(samples), size))
+        result = pd.concat(self._call(batch, min_confidence, top) for batch in batches)
 
         coverage = pd.DataFrame({name: part.coverage for name, part in admitted.items()}, samples).fillna(0)
         objections = pd.DataFrame({name: part.objections for name, part in admitted.items()}, samples)
@@ -123,7 +142,18 @@ class Predictor:
         return result
 
 
-def _remarks(table: Table) -> list[str]:
+def model_file(path: PathLike) -> Path:
+    if not Path(path).is_dir():
+        return Path(path)
+    found = sorted(Path(path).glob("results/*/tasks/*/model.safetensors"))
+    if len(found) != 1:
+        advice = f"name one, such as {found[0]}" if found else "run the study first, or name a model's file"
+        raise InputError(f"{path} holds {len(found)} final models; {advice}.")
+    return found[0]
+
+
+def _with_remarks(table: Table) -> tuple[pd.DataFrame, list[str]]:
     losses = [step for step in table.steps if step.kept < step.before and step.unit != "features"]
     how = ", ".join(f"{key}: {value}" for key, value in table.inferred.items())
-    return [f"read as {how}", *(f"kept {step.kept} of {step.before} {step.unit} ({step.reason})" for step in losses)]
+    kept = [f"kept {step.kept} of {step.before} {step.unit} ({step.reason})" for step in losses]
+    return table.values, [f"read as {how}", *kept]

@@ -33,32 +33,36 @@ class Profile:
         scaler = Scaler.fit(table.to_numpy())
         spread = np.where(scaler.high > scaler.low, scaler.spread, np.nan)
         bare = cls(list(table.columns), scaler.mean, spread, np.empty(0), 0.0)
-        scores = bare._z_scores(table)
+        scores = bare.z_scores(table)
         low, high = np.nanquantile(_shape(scores), [0.002, 0.998], axis=0)
         margin = (high - low) / 2
         limits = np.array([[low[0] - margin[0], low[1] / 2], high + margin])
         shift = 0.0 if labels is None else scores.groupby(labels).mean().abs().median(axis=1).max()
         return cls(bare.genes, bare.mean, spread, limits, float(shift))
 
-    def unlike(self, table: pd.DataFrame) -> np.ndarray:
+    def unlike(self, scores: pd.DataFrame) -> np.ndarray:
         """Which patients, each judged alone, lie far outside the training patients."""
-        shape = _shape(self._z_scores(table))
+        shape = _shape(scores)
         return ((shape < self.limits[0]) | (shape > self.limits[1])).any(1)
 
-    def shifted(self, table: pd.DataFrame) -> bool:
+    def shifted(self, scores: pd.DataFrame) -> bool:
         """Whether the patients together sit further off than any mix of the training classes would."""
-        distance = self._z_scores(table).mean().abs().median()
-        return bool(distance > 1.25 * self.class_shift + 0.15 + 2 / np.sqrt(len(table)))
+        distance = scores.mean().abs().median()
+        return bool(distance > 1.25 * self.class_shift + 0.15 + 2 / np.sqrt(len(scores)))
 
     def adapt(self, table: pd.DataFrame) -> pd.DataFrame:
         """Give each gene, over these patients, its training mean and spread."""
         if len(table) < MIN_COHORT:
             raise InputError(f"Adapting needs a cohort of {MIN_COHORT} or more, not {len(table)}; add patients.")
         values = table.reindex(columns=self.genes).to_numpy(np.float32)
-        adapted = Scaler.fit(values).transform(values) * np.nan_to_num(self.spread) + self.mean
-        return pd.DataFrame(np.where(np.isnan(values), np.nan, adapted), table.index, self.genes)
+        adapted = Scaler.fit(values).transform(values)
+        adapted *= np.nan_to_num(self.spread)
+        adapted += self.mean
+        adapted[np.isnan(values)] = np.nan
+        return pd.DataFrame(adapted, table.index, self.genes, copy=False)
 
-    def _z_scores(self, table: pd.DataFrame) -> pd.DataFrame:
+    def z_scores(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Of some thousand evenly spaced genes, which is enough to tell a platform."""
         probes = slice(None, None, max(1, len(self.genes) // _PROBES))
         return (table.reindex(columns=self.genes[probes]) - self.mean[probes]) / self.spread[probes]
 

@@ -8,6 +8,7 @@ import pandas as pd
 from oncoprior import __version__
 from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.splits import FINAL
+from oncoprior.models.ensemble.model import Ensemble
 from oncoprior.models.pooling import fit_pool
 from oncoprior.predict.admission import describe
 from oncoprior.stages.fitted import load_fitted
@@ -29,7 +30,7 @@ def package_model(
     model, data = load_fitted(names, models, weights, TaskData.load(splits, tables))
     table, labels, validation, _ = data.fitting_rows(FINAL)
     # The ensemble calibrates itself, and has seen the validation rows.
-    is_ensemble, calibration = type(model).__name__ == "Ensemble", None
+    is_ensemble, calibration = isinstance(model, Ensemble), None
     if not is_ensemble:
         truth = pd.Index(model.classes_).get_indexer(labels[validation])
         calibration = [part.tolist() for part in fit_pool(model.predict_proba(table[validation])[None], truth)]

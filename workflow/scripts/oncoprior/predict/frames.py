@@ -1,0 +1,42 @@
+"""A caller's data frame, brought to the form in which a file is read."""
+
+import numpy as np
+import pandas as pd
+
+from oncoprior.cohort.gene_axis import GeneLabels, id_type, name_genes
+from oncoprior.errors import InputError
+from oncoprior.predict.admission import Description
+from oncoprior.sources.cells import few
+from oncoprior.sources.gene_names import GeneNames
+
+
+def conform(name: str, frame: pd.DataFrame, known: Description, names: GeneNames) -> pd.DataFrame:
+    """The model's columns of `frame`, as numbers. Genes go by any name that a file may use for them."""
+    if frame.empty:
+        raise InputError(f"Table {name!r} is empty; give a row for each sample.")
+    if frame.index.has_duplicates:
+        repeated = few(frame.index[frame.index.duplicated()].unique())
+        raise InputError(f"Table {name!r} has several rows for {repeated}; give each sample an id of its own.")
+    features = pd.Index(known["features"])
+    if frame.index.isin(features).sum() > max(len(features) / 2, frame.columns.isin(features).sum()):
+        raise InputError(f"Table {name!r} has the features in its rows; give samples x features, by transposing it.")
+    is_genes = known["kind"] != "features"
+    if is_genes and known["inferred"]["ids"] != "as_is" and not frame.columns.isin(features).all():
+        frame = frame.set_axis(_symbols(frame.columns, features, names), axis=1)
+    if is_genes:
+        frame = frame.loc[:, frame.columns.isin(features)]
+    try:
+        used = frame.loc[:, frame.columns.isin(features)].to_numpy(np.float32, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Table {name!r} must hold numbers ({error}); or give its file instead.") from None
+    if np.isinf(used).any():
+        raise InputError(f"Table {name!r} holds an infinity, as the log of 0 is; take log2(x + 1), or make it NaN.")
+    if is_genes:
+        frame = pd.DataFrame(used, frame.index, frame.columns, copy=False)
+    return frame.T.groupby(level=0).mean().T if frame.columns.has_duplicates else frame
+
+
+def _symbols(columns: pd.Index, features: pd.Index, names: GeneNames) -> np.ndarray:
+    written = [str(column) for column in columns]
+    labels = GeneLabels(None, written, None) if id_type(written) == "entrez" else GeneLabels(written, None, None)
+    return np.where(columns.isin(features), written, name_genes(labels, names)[0])
