@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from oncoprior import InputError, Predictor, check_study, init_study
+from oncoprior import GeneNames, InputError, Predictor, check_study, init_study
 from oncoprior.cli.main import app
 from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.external import validate_externally
@@ -171,3 +171,53 @@ def test_counts_are_refused_by_a_model_trained_on_logged_values(saved, new, tmp_
     counts, _ = write_cohort(tmp_path, (2 ** new[0][:1]).round(), new[1])
     with pytest.raises(InputError, match="reads as counts"):
         Predictor.load(saved).predict({"rna": counts})
+
+
+def test_renamed_training_patients_are_not_scored_as_external(tmp_path_factory):
+    folder, other = tmp_path_factory.mktemp("train"), tmp_path_factory.mktemp("test")
+    training, fresh = planted_cohort(), planted_cohort(seed=1, prefix="N")
+    mixed = [pd.concat([new, old[:30].add_prefix("again ", axis=0)]) for new, old in zip(fresh, training, strict=True)]
+    recipe, tags = {"type": "logistic", "settings": {}}, {"validation": "away"}
+    validate_externally(*prepare(folder, *training), *prepare(other, *mixed), recipe, tags, folder / "a", folder / "b")
+    assert read_parquet(folder / "a").loc[0, ["samples", "seen_in_training"]].tolist() == [120, 30]
+
+
+def test_batches_give_the_calls_of_one_pass(saved, new, monkeypatch):
+    whole = Predictor.load(saved).predict(new[0])
+    monkeypatch.setattr("oncoprior.predict.predictor._BATCH_VALUES", 25 * GENES)
+    pd.testing.assert_frame_equal(Predictor.load(saved).predict(new[0]), whole, atol=1e-5)
+
+
+def test_a_frames_genes_go_by_their_other_names(saved, new):
+    loaded = Predictor.load(saved)
+    names = GeneNames({gene: gene for gene in new[0]} | {"FORMER": "G1"}).to_json()
+    predictor = Predictor(loaded.model, loaded.details | {"gene_names": names})
+    renamed = new[0].rename(columns={"G1": "FORMER", "G2": "g2"}).assign(note="text")
+    pd.testing.assert_frame_equal(predictor.predict(renamed), predictor.predict(new[0]))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda table: table.T, "transposing"),
+        (lambda table: table[:0], "is empty"),
+        (lambda table: table.iloc[[0, 0, 1]], "several rows for '=N000'"),
+        (lambda table: table.assign(G1="high"), "must hold numbers"),
+        (lambda table: table.assign(G1=-np.inf), "infinity"),
+    ],
+)
+def test_a_bad_frame_is_named(saved, new, spoil, message):
+    with pytest.raises(InputError, match=message):
+        Predictor.load(saved).predict(spoil(new[0]))
+
+
+def test_a_study_and_a_file_are_enough_to_predict(saved, new, tmp_path):
+    with pytest.raises(InputError, match="run the study first"):
+        Predictor.load(tmp_path)
+    (task := tmp_path / "results/mine/tasks/subtype").mkdir(parents=True)
+    (task / "model.safetensors").write_bytes(saved.read_bytes())
+    arguments = ["predict", tmp_path, "--table", write_cohort(tmp_path, *new)[0], "-o"]
+    assert CliRunner().invoke(app, [*map(str, arguments), str(tmp_path / "calls")]).exit_code == 0
+    assert len(pd.read_csv(tmp_path / "calls", sep="\t")) == 60
+    overwriting = CliRunner().invoke(app, [*map(str, arguments), str(task / "model.safetensors")])
+    assert "is an input too" in str(overwriting.exception)

@@ -1,5 +1,6 @@
 """The `oncoprior` command. Each command imports what it needs when it runs, so that --help answers at once."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ import typer
 import yaml
 from typer import Argument, Option
 
+from oncoprior.audit import Step
 from oncoprior.errors import InputError
 from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
 
@@ -21,19 +23,30 @@ app = typer.Typer(
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 Tables = Annotated[list[str], Option("--table", metavar="NAME=FILE", help="A table of measurements. May be repeated.")]
-Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+Output = Annotated[Path, Option("--output", "-o", help="The tab-separated file to write.")]
 
 
 def _pairs(written: list[str], shape: str) -> dict[str, Any]:
     pairs = dict(item.partition("=")[::2] for item in written)
     if len(pairs) < len(written) or not all(name and value for name, value in pairs.items()):
-        raise InputError(f"Cannot read {' '.join(written)!r}; write each as {shape}, with a name of its own.")
+        raise InputError(f"Cannot read {' '.join(written)!r}; write each like {shape}, with its own name before the =.")
     return pairs
+
+
+def _files(written: list[str]) -> dict[str, Any]:
+    """A shell leaves a ~ after an equals sign as it is."""
+    files = _pairs(written, "rna=FILE")
+    return {name: Path(file).expanduser() if file.startswith("~/") else file for name, file in files.items()}
 
 
 def _keep_inputs(output: Path, *inputs: Path | str) -> None:
     if any(output.resolve() == Path(file).resolve() for file in inputs):
         raise InputError(f"{output} is an input too; choose another output file.")
+
+
+def _print_steps(steps: list[Step]) -> None:
+    for step in steps:
+        print(f"  {step.step:<26} {step.kept:>9,} of {step.before:<9,} {step.unit:<8} {step.reason}".rstrip())
 
 
 @app.command()
@@ -42,21 +55,34 @@ def init(
     tables: Tables,
     samples: Annotated[Path, Option(help="The sample sheet.")],
     label: Annotated[str, Option(help="The sheet's column to predict.")],
-    group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as patient.")] = None,
+    group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as site.")] = None,
+    id_column: Annotated[str | None, Option(help="The sheet's column of sample ids, if the guess is wrong.")] = None,
     drop: Annotated[list[str] | None, Option(help="A class to leave out. May be repeated.")] = None,
     network: Annotated[Path | None, Option(help="An edge list or GMT, in place of the downloaded networks.")] = None,
     gene_names: Annotated[Path | None, Option(help="HGNC's complete set, in place of its download.")] = None,
     gene_sets: Annotated[Path | None, Option(help="A GMT, in place of the downloaded enrichment libraries.")] = None,
+    survival: Annotated[
+        tuple[str, str] | None, Option(metavar="TIME EVENT", help="Two columns, for Kaplan-Meier curves.")
+    ] = None,
 ) -> None:
     """Write FOLDER/config.yaml for your own cohort.
 
     A table named cnv or cna holds copy number; clinical or features, anything but genes; any other, expression.
     """
+    from oncoprior.study.config import read_yaml
     from oncoprior.study.init import init_study
 
-    files = _pairs(tables, "rna=FILE")
-    written = init_study(folder, files, samples, label, network, gene_names, gene_sets, group, drop)
-    print(f"Wrote {written}. Audit it with oncoprior check, then start it with oncoprior run, giving each the folder.")
+    written = init_study(
+        folder, _files(tables), samples, label, network, gene_names, gene_sets, group, drop, survival, id_column
+    )
+    (task,) = read_yaml(written)["tasks"].values()
+    if not group and "group" in task:
+        print(f"Column {task['group']!r} shows patients with several samples, so each patient stays in one fold.")
+    print(
+        f"Wrote {written}. Next:",
+        *(f"oncoprior {step} {shlex.quote(str(folder))}" for step in ("check", "run")),
+        sep="\n  ",
+    )
 
 
 @app.command()
@@ -72,8 +98,7 @@ def check(
     audit = Audit(folder)
     for subject, steps in audit.sections():
         print(subject)
-        for step in steps:
-            print(f"  {step.step:<26} {step.kept:>9,} of {step.before:<9,} {step.unit:<8} {step.reason}".rstrip())
+        _print_steps(steps)
     if urls:
         from oncoprior.sources.download import probe
 
@@ -84,7 +109,18 @@ def check(
 
 @app.command(context_settings=_PASS_ON)
 def run(context: typer.Context) -> None:
-    """Run a study: oncoprior run [FOLDER] [Snakemake's flags]."""
+    """Run a study: oncoprior run [FOLDER] [TARGET] [Snakemake's flags].
+
+    FOLDER holds the config.yaml that init wrote, and gets results/STUDY/report.html. Without one, and without
+    --configfile, the built-in study runs, which downloads its data. Finished jobs are never repeated.
+
+    \b
+    --cores N        use N cores rather than all
+    --dry-run        show what would run, and why
+    --forcerun FILE  make a result again, and all that depends on it
+    --profile slurm  submit the jobs to a cluster
+    verdict          a target that also tests X2Graph's networks against null ones
+    """
     from oncoprior.cli.workflow import run_workflow
 
     run_workflow(context.args)
@@ -100,7 +136,7 @@ def demo(context: typer.Context) -> None:
 
 @app.command()
 def predict(
-    model: Annotated[Path, Argument(help="A task's model.safetensors.")],
+    model: Annotated[Path, Argument(help="A task's model.safetensors, or the folder of a study with one task.")],
     tables: Tables,
     output: Output,
     adapt: Annotated[bool, Option("--adapt", help="Standardise each gene over this whole, unselected cohort.")] = False,
@@ -116,13 +152,16 @@ def predict(
     ids: Annotated[str | None, Option(help="symbol, entrez, ensembl or as_is.")] = None,
 ) -> None:
     """Make calls for new patients. For research, not diagnosis."""
-    from oncoprior.predict.predictor import Predictor
+    from oncoprior.predict.predictor import Predictor, model_file
     from oncoprior.storage import write_tsv
 
-    files = _pairs(tables, "rna=FILE")
-    _keep_inputs(output, model, *files.values())
+    predictor = Predictor.load(model)
+    if len(tables) == len(predictor.details["tables"]) == 1 and Path(tables[0]).is_file():
+        tables = [f"{name}={tables[0]}" for name in predictor.details["tables"]]
+    files = _files(tables)
+    _keep_inputs(output, model_file(model), *files.values())
     reading = {key: value for key, value in {"orientation": orientation, "scale": scale, "ids": ids}.items() if value}
-    calls = Predictor.load(model).predict(files, adapt, min_coverage, min_confidence, top, **reading)
+    calls = predictor.predict(files, adapt, min_coverage, min_confidence, top, **reading)
     write_tsv(calls, output)
     print(*calls.attrs["reading"], sep="\n")
     for name in files:
@@ -147,9 +186,13 @@ def cluster(
     from oncoprior.storage import as_text, atomic
 
     _keep_inputs(output, edges)
-    parameters = {name: yaml.safe_load(value) for name, value in _pairs(settings or [], "density=0.9").items()}
-    network, _ = read_network([edges], "edges", GeneNames.empty(), min_score)
-    complexes = find_complexes(network, method, sys.stderr.isatty(), **parameters)
+    try:
+        parameters = {name: yaml.safe_load(value) for name, value in _pairs(settings or [], "density=0.9").items()}
+    except yaml.YAMLError:
+        raise InputError("Cannot read a value of --set; write a number, true or false.") from None
+    network, steps = read_network([edges], "edges", GeneNames.empty(), min_score)
+    _print_steps(steps)
+    complexes = find_complexes(network, method.lower(), sys.stderr.isatty(), **parameters)
     with atomic(output) as scratch:
         scratch.write_text("".join("\t".join(map(as_text, genes)) + "\n" for genes in complexes.values()), "utf-8")
     print(f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges.")

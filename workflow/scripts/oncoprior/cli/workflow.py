@@ -1,6 +1,7 @@
 """Starts Snakemake on the workflow that came with this package."""
 
 import os
+import re
 import sys
 from itertools import chain, pairwise
 from pathlib import Path
@@ -8,14 +9,13 @@ from pathlib import Path
 from oncoprior.study.config import ROOT, read_yaml
 
 _SETTINGS = {"--config": "--config", "-C": "--config", "--configfile": "--configfile", "--configfiles": "--configfile"}
+_TAKES_FOLDER = re.compile(r"-d|--[\w-]*(profile|dir|directory|prefix)")
 
 
 def run_workflow(arguments: list[str], study: str | None = None) -> None:
-    """A leading folder that holds a config.yaml is the working directory. Later flags override the ones set here."""
-    options = ["--logger", "oncoprior", *_default_flags()]
-    if arguments and Path(arguments[0], "config.yaml").is_file():
-        options += ["--directory", arguments[0]]
-        arguments = arguments[1:]
+    """Later flags override the ones set here."""
+    directory, arguments = split_folder(arguments)
+    options = ["--logger", "oncoprior", *_default_flags(), *directory]
     if not any(argument.startswith("--profile") for argument in arguments):
         options += ["--cores", "all"]
     if study:
@@ -24,6 +24,24 @@ def run_workflow(arguments: list[str], study: str | None = None) -> None:
     words = [*options, "--snakefile", str(ROOT / "Snakefile"), *arguments]
     words = [_profile(word) if flag == "--profile" else word for flag, word in pairwise(["", *words])]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *join_settings(words)])
+
+
+def split_folder(words: list[str]) -> tuple[list[str], list[str]]:
+    """The flag for the study's folder, if a word names one, and the other words.
+
+    Snakemake knows a result only by its path from that folder, whereas a shell completes it from the current one.
+    """
+    for position, (before, word) in enumerate(pairwise(["", *words])):
+        # A profile's folder holds a config.yaml too.
+        if not _TAKES_FOLDER.fullmatch(before) and os.access(Path(word, "config.yaml"), os.F_OK):
+            others = words[:position] + words[position + 1 :]
+            return ["--directory", word], [_from_folder(other, word) for other in others]
+    return [], words
+
+
+def _from_folder(word: str, folder: str) -> str:
+    is_result = Path(word).absolute().is_relative_to(Path(folder, "results").absolute())
+    return os.path.relpath(word, folder) if is_result and os.sep in word else word
 
 
 def join_settings(words: list[str]) -> list[str]:

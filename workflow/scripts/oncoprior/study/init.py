@@ -7,7 +7,10 @@ from typing import Any
 
 import yaml
 
+from oncoprior.cohort.labels import column, make_labels, time_to_event
+from oncoprior.cohort.samples import read_samples
 from oncoprior.errors import InputError
+from oncoprior.evaluate.patients import patient_column
 from oncoprior.study.config import resolve
 from oncoprior.study.study import Study
 
@@ -27,8 +30,13 @@ def init_study(
     gene_sets: File | None = None,
     group: str | None = None,
     drop: list[str] | None = None,
+    survival: tuple[str, str] | None = None,
+    id_column: str | None = None,
 ) -> Path:
-    """Write `folder/config.yaml`. A table named cnv or cna is copy number; clinical or features, not genes."""
+    """Write `folder/config.yaml`. A table named cnv or cna is copy number; clinical or features, not genes.
+
+    `survival` is a time column and an event column. `group` defaults to the sheet's column of patients, if they repeat.
+    """
     target = Path(folder, "config.yaml")
     if target.exists():
         raise InputError(f"{target} exists already; edit it, or choose another folder.")
@@ -37,6 +45,12 @@ def init_study(
     if name in resolve({}, Path(folder))["tasks"]:
         # It would inherit the settings of the built-in task of that name.
         name = f"own_{name}"
+    # A slip in a column's name is caught now, while the command can still be repeated.
+    sheet, _ = read_samples([_absolute(samples)], id_column)
+    make_labels(sheet, label, sheet.index, drop=drop or ())
+    if group:
+        column(sheet, group)
+    group = group or patient_column(sheet)
     task: dict[str, Any] = {"cohort": "own", "label": label}
     task |= {key: value for key, value in {"group": group, "drop": drop}.items() if value}
     entries = {table: {"source": _absolute(path), "kind": kinds[table]} for table, path in tables.items()}
@@ -46,6 +60,11 @@ def init_study(
         "cohorts": {"own": {"samples": [_absolute(samples)], "tables": entries}},
         "tasks": {name: task},
     }
+    if id_column:
+        config["cohorts"]["own"]["id_column"] = id_column
+    if survival:
+        time_to_event(sheet, *survival)
+        config["cohorts"]["own"]["survival"] = dict(zip(("time", "event"), survival, strict=True))
     if network:
         config["networks"] = {"own": {"sources": [_absolute(network)]} | ({} if has_genes else {"genes": False})}
         config["models"] = {"x2graph_own": {"type": "x2graph", "network": "own"}}
