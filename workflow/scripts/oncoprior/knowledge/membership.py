@@ -34,7 +34,8 @@ class Membership:
         """Keep those of `genes` that are in some set, and the sets that still have a member."""
         in_a_set = np.zeros(len(self.genes), bool)
         in_a_set[self.matrix.indices] = True
-        columns = np.flatnonzero(in_a_set & pd.Index(self.genes).isin(set(genes)))
+        allowed = set(genes)
+        columns = np.flatnonzero(in_a_set & np.array([gene in allowed for gene in self.genes], bool))
         matrix = self.matrix if len(columns) == len(self.genes) else self.matrix[:, columns]
         rows = np.flatnonzero(np.diff(matrix.indptr))
         matrix = matrix if len(rows) == len(self.names) else matrix[rows]

@@ -5,6 +5,7 @@ import warnings
 import zlib
 from collections.abc import Callable
 from dataclasses import fields
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -22,6 +23,14 @@ _DROPOUT_SLOTS = 1021
 _VALIDATION_BATCH = 256
 
 
+class Dropout(NamedTuple):
+    """One batch's factors, each slots x rows. `slots` gives each feature's slot; units take theirs in turn."""
+
+    slots: Tensor
+    features: Tensor | None
+    units: Tensor | None
+
+
 class FirstLayer(nn.Module):
     """Maps features x rows to networks x units x rows. A network with fewer units than the widest is padded with 0."""
 
@@ -32,6 +41,14 @@ class FirstLayer(nn.Module):
     def matrix(self, network: int) -> np.ndarray | sparse.csr_array:
         """One network's weights, units x features."""
         raise NotImplementedError
+
+    def logits(self, rows: Tensor, dropout: Dropout, bias: Tensor, head: Tensor) -> Tensor:
+        """Networks x classes x rows, from how far each unit's activity is from its activity at rest."""
+        inputs = rows.T if dropout.features is None else dropout.features[dropout.slots].mul_(rows.T)
+        activities = (self(inputs) + bias).relu()
+        if dropout.units is not None:
+            activities = activities * dropout.units[torch.arange(bias.shape[1], device=rows.device) % _DROPOUT_SLOTS]
+        return head @ (activities - bias.relu())
 
     def penalty(self) -> Tensor | float:
         return 0.0
@@ -105,17 +122,13 @@ class TwoLayer(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         """Logits, networks x classes x rows."""
-        inputs = rows.T
-        if self.training and self.settings.input_dropout:
-            inputs = self._kept(_DROPOUT_SLOTS, len(rows), self.settings.input_dropout)[self.slots].mul_(inputs)
-        activities = (self.first(inputs) + self.bias).relu()
-        if self.training and self.settings.dropout:
-            kept = self._kept(_DROPOUT_SLOTS, len(rows), self.settings.dropout)
-            activities = activities * kept[torch.arange(activities.shape[1], device=rows.device) % _DROPOUT_SLOTS]
-        return torch.baddbmm(self.head_bias, self.gain * self.head, activities - self.bias.relu())
+        kept = (self._kept(len(rows), share) for share in (self.settings.input_dropout, self.settings.dropout))
+        return self.first.logits(rows, Dropout(self.slots, *kept), self.bias, self.gain * self.head) + self.head_bias
 
-    def _kept(self, slots: int, rows: int, dropout: float) -> Tensor:
-        return torch.rand(slots, rows, device=self.head.device).ge_(dropout).div_(1 - dropout)
+    def _kept(self, rows: int, dropout: float) -> Tensor | None:
+        if not (self.training and dropout):
+            return None
+        return torch.rand(_DROPOUT_SLOTS, rows, device=self.head.device).ge_(dropout).div_(1 - dropout)
 
     def blocks(self) -> dict[str, list[int]]:
         one_each = list(range(len(self.head) + 1))

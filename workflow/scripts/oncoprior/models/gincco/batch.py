@@ -12,8 +12,9 @@ from oncoprior.models.base import Rows
 from oncoprior.models.gincco.model import GINCCo, fit_priors, usable_membership
 from oncoprior.models.scaling import Scaler
 
-# Weights plus the activities of one batch, summed over the networks that train together.
+# Weights, summed over the networks that train together. A unit's bias and head count as ten.
 CHUNK_CELLS = 4_000_000
+_CELLS_PER_UNIT = 10
 
 
 def predict_with_priors(
@@ -46,17 +47,17 @@ def predict_with_priors(
             yield probabilities, pd.Series(np.abs(attributions).mean(0), prior.names)
 
     names = list(columns)
-    for chunk in _chunks((usable_membership(prior, names) for prior in priors), model.batch_size):
+    for chunk in _chunks((usable_membership(prior, names) for prior in priors)):
         yield from predict(chunk)
 
 
-def _chunks(priors: Iterable[Membership], batch_size: int) -> Iterator[list[Membership]]:
+def _chunks(priors: Iterable[Membership]) -> Iterator[list[Membership]]:
     """Runs of priors within `CHUNK_CELLS`. A larger prior trains alone."""
     chunk: list[Membership] = []
     for prior in priors:
         grown = [*chunk, prior]
-        activities = len(grown) * max(len(each.names) for each in grown) * batch_size
-        if chunk and activities + sum(each.matrix.nnz for each in grown) > CHUNK_CELLS:
+        heads = len(grown) * max(len(each.names) for each in grown) * _CELLS_PER_UNIT
+        if chunk and heads + sum(each.matrix.nnz for each in grown) > CHUNK_CELLS:
             yield chunk
             grown = [prior]
         chunk = grown

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 import pandas as pd
 import torch
@@ -10,8 +9,10 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from oncoprior.knowledge.membership import Membership
+from oncoprior.models.gincco import kernels
+from oncoprior.models.lanes import LANES
 from oncoprior.models.neural import NeuralModel
-from oncoprior.models.two_layer import FirstLayer, csr_tensor, xavier_uniform
+from oncoprior.models.two_layer import Dropout, FirstLayer, csr_tensor, xavier_uniform
 
 _FIRST_NORM = 0.2
 
@@ -35,9 +36,21 @@ class ComplexLayer(FirstLayer):
         self.weight = nn.Parameter(torch.cat([_first_weights(prior, settings) for prior in priors]))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product = NumbaProduct if inputs.is_cpu else TorchProduct
-        sums = product.apply(self.weight, self.starts, self.members, inputs.contiguous())
+        sums = _SparseProduct.apply(self.weight, self.starts, self.members, inputs.contiguous())
         return sums.view(len(self.units), -1, inputs.shape[1])
+
+    def logits(self, rows: Tensor, dropout: Dropout, bias: Tensor, head: Tensor) -> Tensor:
+        if not rows.is_cpu:
+            return super().logits(rows, dropout, bias, head)
+        padding = -len(rows) % LANES
+        of_genes, of_units = (
+            nn.functional.pad(rows.new_ones(1, len(rows)) if kept is None else kept, (0, padding)).numpy()
+            for kept in (dropout.features, dropout.units)
+        )
+        inputs = rows.new_zeros(rows.shape[1], len(rows) + padding).numpy()
+        kernels.transpose(rows.numpy(), (dropout.slots % len(of_genes)).numpy(), of_genes, inputs)
+        batch = kernels.Batch(self.starts.numpy(), self.members.numpy(), inputs, of_units)
+        return _FusedLogits.apply(batch, self.weight, bias[:, :, 0], head)[:, :, : len(rows)]
 
     def matrix(self, network: int) -> sparse.csr_array:
         pattern = self.priors[network].matrix
@@ -53,26 +66,24 @@ def _first_weights(prior: Membership, settings: NeuralModel) -> Tensor:
     return torch.from_numpy(np.repeat(_FIRST_NORM / np.sqrt(sizes, dtype=np.float32), sizes))
 
 
-class NumbaProduct(torch.autograd.Function):
-    """A CSR matrix times genes x rows, on the CPU. The inputs are data, so only the weights get a gradient."""
-
+class _FusedLogits(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, weight: Tensor, starts: Tensor, members: Tensor, inputs: Tensor) -> Tensor:
-        context.save_for_backward(starts, members, inputs)
-        sums = inputs.new_zeros(len(starts) - 1, inputs.shape[1])
-        _sum_members(starts.numpy(), members.numpy(), inputs.numpy(), weight.detach().numpy(), sums.numpy())
-        return sums
+    def forward(context: Any, batch: kernels.Batch, weight: Tensor, bias: Tensor, head: Tensor) -> Tensor:
+        context.batch, context.terms = batch, kernels.Terms(*(part.detach().numpy() for part in (weight, bias, head)))
+        logits = head.new_zeros(*head.shape[:2], batch.inputs.shape[1])
+        kernels.forward(batch, context.terms, logits.flatten(0, 1).numpy())
+        return logits
 
     @staticmethod
     def backward(context: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        starts, members, inputs = context.saved_tensors
-        gradient = inputs.new_empty(len(members))
-        _member_dots(starts.numpy(), members.numpy(), inputs.numpy(), upstream.contiguous().numpy(), gradient.numpy())
-        return gradient, None, None, None
+        gradients, above = kernels.Terms(*map(np.zeros_like, context.terms)), upstream.flatten(0, 1).contiguous()
+        scratch = above.new_empty(2, above.shape[1])
+        kernels.backward(context.batch, context.terms, scratch.numpy(), above.numpy(), gradients)
+        return None, *map(torch.from_numpy, gradients)
 
 
-class TorchProduct(torch.autograd.Function):
-    """The same product by torch's sparse kernels, on any device."""
+class _SparseProduct(torch.autograd.Function):
+    """A CSR matrix times genes x rows. The inputs are data, so only the weights get a gradient."""
 
     @staticmethod
     def forward(context: Any, weight: Tensor, starts: Tensor, members: Tensor, inputs: Tensor) -> Tensor:
@@ -85,26 +96,3 @@ class TorchProduct(torch.autograd.Function):
         # Autograd's own rule would form the dense gradient first.
         sampled = torch.sparse.sampled_addmm(context.matrix, upstream.contiguous(), context.saved_tensors[0].T, beta=0)
         return sampled.values(), None, None, None
-
-
-@numba.njit(cache=True, fastmath={"contract"})
-def _sum_members(
-    starts: np.ndarray, members: np.ndarray, inputs: np.ndarray, weight: np.ndarray, sums: np.ndarray
-) -> None:
-    for unit in range(len(sums)):
-        for entry in range(starts[unit], starts[unit + 1]):
-            gene, factor = members[entry], weight[entry]
-            for row in range(inputs.shape[1]):
-                sums[unit, row] += factor * inputs[gene, row]
-
-
-@numba.njit(cache=True, fastmath={"contract", "reassoc"})
-def _member_dots(
-    starts: np.ndarray, members: np.ndarray, inputs: np.ndarray, upstream: np.ndarray, gradient: np.ndarray
-) -> None:
-    for unit in range(len(upstream)):
-        for entry in range(starts[unit], starts[unit + 1]):
-            gene, total = members[entry], np.float32(0)
-            for row in range(inputs.shape[1]):
-                total += upstream[unit, row] * inputs[gene, row]
-            gradient[entry] = total

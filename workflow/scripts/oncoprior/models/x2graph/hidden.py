@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from oncoprior.models.x2graph import kernels
 from oncoprior.models.x2graph.kernels import DENSE, MOMENTS, POOL, PROJECT
-from oncoprior.models.x2graph.lanes import LANES
+from oncoprior.models.lanes import LANES
 from oncoprior.models.x2graph.sampling import Graphs
 
 

@@ -6,17 +6,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from oncoprior.models.x2graph.lanes import LANES, add_to, load, repeat, total, where_positive
+from oncoprior.models.lanes import LANES, add_to, inlined, kernel, load, repeat, span, total, where_positive
 
 MOMENTS, DENSE, POOL, PROJECT = range(4)
 _GEN_EPSILON = 1e-7  # what PyG's GENConv adds to each message
-
-# The kernels allocate nothing, so they can do without reference counts, which would cost more than the arithmetic.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-_kernel = njit(cache=True, **_OPTIONS)
-_inlined = njit(forceinline=True, **_OPTIONS)
 
 
 class Layout(NamedTuple):
@@ -39,7 +33,7 @@ class Terms(NamedTuple):
     operand: np.ndarray
 
 
-@_inlined
+@inlined
 def _decay(x: Any) -> Any:
     """exp(-x) for x >= 0, within 1e-6: a Taylor series of exp(-x / 8), squared three times."""
     y = where_positive(x - 20, 20, x) * 0.125
@@ -49,7 +43,7 @@ def _decay(x: Any) -> Any:
     return 1 / (fourth * fourth)
 
 
-@_inlined
+@inlined
 def _activate(x: Any, gelu: bool, slope: float) -> Any:
     """The activation and its derivative."""
     if not gelu:
@@ -63,7 +57,7 @@ def _activate(x: Any, gelu: bool, slope: float) -> Any:
     return x * below, below + x * density
 
 
-@_inlined
+@inlined
 def _message(layout: Layout, terms: Terms, node: int, arc: int, channel: int) -> Any:
     kinds = len(terms.direction)
     kind = kinds - 1 if arc == layout.first_arc[node] else 0
@@ -72,21 +66,15 @@ def _message(layout: Layout, terms: Terms, node: int, arc: int, channel: int) ->
     return load(terms.table, row, channel) + value * load(terms.direction, kind, channel), row, kind, value
 
 
-@_inlined
-def _span(starts: np.ndarray, owner: int) -> Any:
-    # Unsigned indices spare numba's test for negative ones.
-    return range(np.uint64(starts[owner]), np.uint64(starts[owner + 1]))
-
-
-@_inlined
+@inlined
 def _aggregate(layout: Layout, terms: Terms, node: int, channel: int) -> Any:
     state = repeat(0)
-    for arc in _span(layout.first_arc, node):
+    for arc in span(layout.first_arc, node):
         state = state + terms.weight[arc] * _message(layout, terms, node, arc, channel)[0]
     return state
 
 
-@_kernel
+@kernel
 def first_states(layout: Layout, terms: Terms, out: np.ndarray) -> None:
     for patient, node in enumerate(layout.first_node[:-1]):
         if node < layout.first_node[patient + 1]:
@@ -94,11 +82,11 @@ def first_states(layout: Layout, terms: Terms, out: np.ndarray) -> None:
                 add_to(out, patient, channel, _aggregate(layout, terms, node, channel))
 
 
-@_kernel
+@kernel
 def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.ndarray) -> None:
     operand, slope, heads = terms.operand, terms.slope[0, 0], terms.operand.shape[int(mode == POOL)]
     for patient in range(len(layout.first_node) - 1):
-        for node in _span(layout.first_node, patient):
+        for node in span(layout.first_node, patient):
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
@@ -118,11 +106,11 @@ def reduce_states(layout: Layout, terms: Terms, gelu: bool, mode: int, out: np.n
                         out[node, head] += total(active * load(operand, head, channel))
 
 
-@_kernel
+@kernel
 def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, above: np.ndarray, into: Terms) -> None:
     operand, slope, heads = terms.operand, terms.slope[0, 0], terms.operand.shape[int(mode == POOL)]
     for patient in range(len(layout.first_node) - 1):
-        for node in _span(layout.first_node, patient):
+        for node in span(layout.first_node, patient):
             for channel in range(0, terms.table.shape[1], LANES):
                 state = _aggregate(layout, terms, node, channel)
                 if mode == MOMENTS:
@@ -149,7 +137,7 @@ def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, 
                     add_to(into.shift, patient, channel, gradient)
                     add_to(into.scale, patient, channel, gradient * state)
                     gradient = gradient * scale
-                for arc in _span(layout.first_arc, node):
+                for arc in span(layout.first_arc, node):
                     message, row, kind, value = _message(layout, terms, node, arc, channel)
                     if len(into.weight):
                         into.weight[arc] += total(gradient * message)
@@ -159,7 +147,7 @@ def reduce_states_backward(layout: Layout, terms: Terms, gelu: bool, mode: int, 
                         add_to(into.direction, kind, channel, terms.weight[arc] * value * gradient)
 
 
-@_inlined
+@inlined
 def _softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, node: int, channel: int) -> Any:
     """Over the neighbours' rectified states: the largest, the softmax's denominator, and the weighted mean."""
     top, denominator, numerator = repeat(0), repeat(1e-16), repeat(0)
@@ -173,7 +161,7 @@ def _softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, node
     return top, denominator, numerator / denominator
 
 
-@_kernel
+@kernel
 def add_softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, out: np.ndarray) -> None:
     for node in range(len(states)):
         for channel in range(0, states.shape[1], LANES):
@@ -181,7 +169,7 @@ def add_softmax(first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, o
             add_to(out, node, channel, load(states, node, channel) + mean)
 
 
-@_kernel
+@kernel
 def add_softmax_backward(
     first_arc: np.ndarray, source: np.ndarray, states: np.ndarray, above: np.ndarray, out: np.ndarray
 ) -> None:
@@ -196,7 +184,7 @@ def add_softmax_backward(
                 add_to(out, source[arc], channel, gradient * passes * weight * (1 + message - mean))
 
 
-@_kernel
+@kernel
 def add_rows(into: np.ndarray, taken: np.ndarray, weight: np.ndarray, table: np.ndarray, out: np.ndarray) -> None:
     for entry in range(len(weight)):
         target, source, factor = np.uint32(into[entry]), np.uint32(taken[entry]), weight[entry]

@@ -1,4 +1,4 @@
-"""A numba type for 16 float32 channels that stay in registers.
+"""A numba type for 16 float32 numbers that stay in registers.
 
 LLVM does not vectorise loops as short as a narrow model's width, nor keep a sum over a node's neighbours out of
 memory. It splits this type into whatever vectors the processor has.
@@ -8,13 +8,19 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import extending, njit, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
 # Untyped, since numba's stubs count the typing context among an intrinsic's arguments.
 intrinsic: Any = extending.intrinsic
+
+# The kernels allocate nothing, so they can do without reference counts, which would cost more than the arithmetic.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+kernel = njit(cache=True, **_OPTIONS)
+inlined = njit(forceinline=True, **_OPTIONS)
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -65,14 +71,24 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 
 @intrinsic
-def add_to(_: Any, matrix: Any, row: Any, column: Any, addend: Any) -> Any:
-    """`matrix[row, column : column + LANES] += addend`, on the same terms as `load`."""
+def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """`matrix[row, column : column + LANES] = lanes`, on the same terms as `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments)
-        builder.store(builder.fadd(builder.load(address, align=4), arguments[3], flags=["contract"]), address, align=4)
+        builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
 
-    return types.void(matrix, row, column, addend), generate
+    return types.void(matrix, row, column, lanes), generate
+
+
+@inlined
+def add_to(matrix: np.ndarray, row: int, column: int, addend: Any) -> None:
+    store(matrix, row, column, load(matrix, row, column) + addend)
+
+
+@inlined
+def span(starts: np.ndarray, owner: int) -> Any:
+    # Unsigned indices spare numba's test for negative ones.
+    return range(np.uint64(starts[owner]), np.uint64(starts[owner + 1]))
 
 
 @intrinsic
