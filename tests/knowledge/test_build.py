@@ -121,6 +121,12 @@ def test_groups_join_every_pair_of_members(write):
     assert pairs(network) == {pair for genes in sets for pair in combinations(genes, 2)}
 
 
+def test_a_providers_table_may_be_saved_again_with_quotes(write):
+    rows = [BIOGRID.strip().split("\t"), ["1", "4", "1", "TP53", "ESR1", "9606", "9606", "-"]]
+    text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    assert pairs(read_network(write(text), "biogrid", NAMES)[0]) == {("ESR1", "TP53")}
+
+
 def test_nodes_called_like_titles_are_still_nodes(write):
     assert pairs(read_network(write("a,b\nb,c\n"), "edges", GeneNames.empty())[0]) == {("a", "b"), ("b", "c")}
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from oncoprior.errors import InputError
 from oncoprior.sources.gene_names import GeneNames
 
 HGNC = """hgnc_id\tsymbol\tstatus\tlocation\talias_symbol\tprev_symbol\tentrez_id\tensembl_gene_id
@@ -77,6 +78,12 @@ def test_the_cbioportal_table(tmp_path):
     names = GeneNames.read(tmp_path / "genes")
     assert list(names.resolve(["gab", "1"])) == ["A1BG", "A1BG"]
     assert names.positions().loc["A1BG", "band"] == 13.43
+
+
+def test_a_table_without_genes_is_refused(tmp_path):
+    (tmp_path / "genes").write_text(HGNC.splitlines()[0])
+    with pytest.raises(InputError, match="lists no genes"):
+        GeneNames.read(tmp_path / "genes")
 
 
 def test_without_a_table_names_are_only_tidied():

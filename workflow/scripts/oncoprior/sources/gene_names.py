@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from oncoprior.errors import InputError
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike, read_arrow, write_parquet
 
@@ -69,7 +70,8 @@ class GeneNames:
         }
         genes = table.frame(positions).reindex(columns=list(positions), fill_value="")
         genes = genes[(genes["symbol"] != "") & ~genes["status"].str.contains("Withdrawn")]
-        symbols = genes["symbol"].tolist()
+        if not (symbols := genes["symbol"].tolist()):
+            raise InputError(f"{path} lists no genes; give HGNC's complete set.")
 
         def owners(*columns: str) -> dict[str, str]:
             """The gene that each name means, or nothing where it means several."""

@@ -32,9 +32,9 @@ def group_format(path: PathLike) -> str | None:
     if magic(path).startswith(b"PAR1"):
         return "memberships" if TableFile.open(path).find(*GENE_COLUMNS, *_MEMBER_LISTS) is not None else None
     rows = _ragged_rows(path, limit=200)
-    if rows and all(len(row) == 6 and row[1].startswith("R-") and "://" in row[2] for row in rows):
+    if 2 * sum(len(row) > 5 and row[1].startswith("R-") and "://" in row[2] for row in rows) > len(rows):
         return "reactome"
-    if rows and set(_MONARCH_COLUMNS) <= set(rows[0]):
+    if any(set(_MONARCH_COLUMNS) <= set(row) for row in rows[:5]):
         return "monarch"
     titles = {key(name) for name in (*GENE_COLUMNS, *_MEMBER_LISTS)}
     if any(len(row) > 1 and titles.intersection(map(key, row)) for row in rows[:5]):

@@ -55,7 +55,10 @@ class TableFile:
         if magic(path).startswith(b"PAR1"):
             return cls(Path(path), *_parquet_top(path))
         with reading(path):
-            layout = find_layout(_first_lines(path), quoted)
+            lines = _first_lines(path)
+            # A provider's file has no quoting until R or a spreadsheet saves it again.
+            quoted = quoted or any(line.startswith('"') for line in lines[:2])
+            layout = find_layout(lines, quoted)
         if layout is None:
             raise InputError(f"{path} holds no table; give a file with a header row and data below it.")
         header, *rows = layout.rows
