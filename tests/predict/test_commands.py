@@ -8,9 +8,9 @@ from oncoprior.study.config import read_yaml
 
 @pytest.fixture
 def init(tmp_path):
-    def write(label="Subtype", columns=None, **options):
+    def write(label="Subtype", **options):
         sheet = pd.DataFrame({"sample": list("uvwxyz"), "Subtype": list("AABBAB"), "days": 5, "dead": "no"})
-        sheet.assign(**columns or {}).to_csv(path := tmp_path / "sheet.csv", index=False)
+        sheet.to_csv(path := tmp_path / "sheet.csv", index=False)
         return read_yaml(init_study(tmp_path / "study", {"rna": path}, path, label, **options))
 
     return write
@@ -24,14 +24,6 @@ def test_init_can_be_repeated_after_a_slip(init, slip):
     with pytest.raises(InputError):
         init(**slip)
     assert init(survival=("days", "dead"))["cohorts"]["own"]["survival"] == {"time": "days", "event": "dead"}
-
-
-@pytest.mark.parametrize(
-    ("title", "values", "group"),
-    [("Patient ID", "aAbcde", "Patient ID"), ("Patient ID", "abcdef", None), ("Case", "ynynyn", None)],
-)
-def test_init_keeps_a_patients_samples_together(init, title, values, group):
-    assert init(columns={title: list(values)})["tasks"]["subtype"].get("group") == group
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
-from oncoprior.evaluate.patients import one_per_patient
 from oncoprior.report.calls import precision_by_class
-from oncoprior.report.survival import kaplan_meier, log_rank
+from oncoprior.report.survival import kaplan_meier, log_rank, one_per_patient
 
 
 def test_average_precision_is_scikit_learns_even_with_ties(task):
@@ -58,6 +57,6 @@ def test_survival_counts_patients_but_does_not_take_a_site_for_one(task, report,
 
 
 def test_a_patient_is_followed_from_the_earliest_sample():
-    sheet = pd.DataFrame({"patient": ["a", "A", "b", "c", None, None]}, list("uvwxyz"))
-    follow_up = pd.DataFrame({"time": [2.0, 9, 1, 1, 1, 1], "event": 1}, sheet.index)
-    assert sorted(one_per_patient(follow_up, sheet, sheet.index.to_series()).index) == list("vwxyz")
+    sheet = pd.DataFrame({"patient": ["a", "A", "b", "c", None, None, "d", "d"]}, list("stuvwxyz"))
+    follow_up = pd.DataFrame({"time": [2.0, 9, 1, 1, 1, 1, 1, 1], "event": 1}, sheet.index)
+    assert sorted(one_per_patient(follow_up, sheet, sheet.index.to_series()).index) == list("tuvwxy")

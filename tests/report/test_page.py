@@ -112,9 +112,6 @@ def test_a_missing_survival_column_leaves_no_output(task, report, tmp_path):
 
 def test_reasons_to_distrust_a_score_stand_beside_it(task, report):
     own = task()
-    position = pd.Series(range(200), own.sheet.index)
-    own.sheet["patient"] = (position % 150).astype(str)
-    own.predictions["group"] = own.predictions["sample"].map(position % 180)
     own.tables["audit"].loc[len(own.tables["audit"])] = {
         "of": "tasks/mine/splits",
         "step": "label leaks in rna",
@@ -122,4 +119,3 @@ def test_reasons_to_distrust_a_score_stand_beside_it(task, report):
     }
     top = report(own).partition('id="audit"')[0]
     assert "Label leaks in rna: a near-perfect marker alone: ESR1 (for A)." in top
-    assert "50 patients have several samples" in top

@@ -69,15 +69,11 @@ def init(
 
     A table named cnv or cna holds copy number; clinical or features, anything but genes; any other, expression.
     """
-    from oncoprior.study.config import read_yaml
     from oncoprior.study.init import init_study
 
     written = init_study(
         folder, _files(tables), samples, label, network, gene_names, gene_sets, group, drop, survival, id_column
     )
-    (task,) = read_yaml(written)["tasks"].values()
-    if not group and "group" in task:
-        print(f"Column {task['group']!r} shows patients with several samples, so each patient stays in one fold.")
     print(
         f"Wrote {written}. Next:",
         *(f"oncoprior {step} {shlex.quote(str(folder))}" for step in ("check", "run")),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
 from oncoprior.study.config import lookup
 
-Source = pd.DataFrame | PathLike
+Source: TypeAlias = pd.DataFrame | PathLike
 
 UNCERTAIN, REFUSED = "uncertain", "refused"
 # Models make several copies of what they are given, so they get this many values at a time.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from oncoprior.evaluate.patients import patient_column
 from oncoprior.report.results import TaskResults, where
 from oncoprior.report.wording import ALPHA, METRICS, interval, listed, number
 
@@ -98,11 +97,3 @@ def _warnings(task: TaskResults) -> Iterator[str]:
     for step in where(task.study["audit"], of=f"tasks/{task.name}/splits").itertuples():
         if step.reason.startswith(_WARNING):
             yield f"{step.step[0].upper()}{step.step[1:]}: {step.reason.removeprefix(_WARNING)}."
-    groups = task.once_each.get("group")
-    if groups is not None and (title := patient_column(task.sheet)):
-        patients = task.sheet.loc[groups.index, title].str.casefold()
-        if parted := (groups.groupby(patients).nunique() > 1).sum():
-            yield (
-                f"{parted:,} patients have several samples that are not kept in one fold, so a model may know its "
-                f"test patients. Set the task's group to {title}."
-            )

@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import survdiff
 
 from oncoprior.cohort.labels import time_to_event
-from oncoprior.evaluate.patients import one_per_patient
+from oncoprior.cohort.task import _patients
 from oncoprior.report.blocks import Block, Paragraph
 from oncoprior.report.canvas import FULL, MAX_SERIES, add_legend, finish, new_axes, series_style, short
 from oncoprior.report.results import TaskResults
@@ -57,6 +57,20 @@ def survival_blocks(task: TaskResults) -> Iterator[Block]:
         caption += f" The smallest predicted classes are left out ({left_out:,} of {len(known):,} patients)."
     title = f"Kaplan-Meier curves by the class that {task.best} predicts"
     yield finish(axes, f"{task.name}/survival", title, caption, pd.concat(parts).assign(log_rank_p=p))
+
+
+def one_per_patient(follow_up: pd.DataFrame, sheet: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
+    """The rows of `follow_up` (time, event), with only the earliest sample of a patient: the one followed longest.
+
+    A group may be a patient or a whole site, so it counts as a patient only if its samples share one follow-up.
+    """
+    rows = follow_up.sort_index().sort_values("time", ascending=False, kind="stable")
+    for ids in _patients(sheet).values():
+        patients = ids[rows.index].str.casefold()
+        rows = rows[patients.isna() | ~patients.duplicated()]
+    groups = groups[rows.index]
+    alike = rows[["time", "event"]].groupby(groups).transform("nunique").eq(1).all(axis=1)
+    return rows[~(alike & groups.duplicated())]
 
 
 def kaplan_meier(patients: pd.DataFrame, grid: np.ndarray) -> pd.DataFrame:

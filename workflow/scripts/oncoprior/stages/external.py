@@ -64,6 +64,6 @@ def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index
     """
     shared, mean, spread = outside.index.intersection(training.index), training.mean(), training.std()
     products = (outside.loc[shared] - mean) * (training.loc[shared] - mean) / spread**2
-    pairs = map(sorted, duplicate_pairs(pd.concat([outside, training], ignore_index=True)))
+    pairs = [sorted(map(int, pair)) for pair in duplicate_pairs(pd.concat([outside, training], ignore_index=True))]
     renamed = outside.index[[first for first, second in pairs if first < len(outside) <= second]].unique()
     return renamed.union(shared) if products.mean().median() > 0.2 else renamed

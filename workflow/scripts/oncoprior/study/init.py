@@ -10,7 +10,6 @@ import yaml
 from oncoprior.cohort.labels import column, make_labels, time_to_event
 from oncoprior.cohort.samples import read_samples
 from oncoprior.errors import InputError
-from oncoprior.evaluate.patients import patient_column
 from oncoprior.study.config import resolve
 from oncoprior.study.study import Study
 
@@ -35,7 +34,7 @@ def init_study(
 ) -> Path:
     """Write `folder/config.yaml`. A table named cnv or cna is copy number; clinical or features, not genes.
 
-    `survival` is a time column and an event column. `group` defaults to the sheet's column of patients, if they repeat.
+    `survival` is a time column and an event column.
     """
     target = Path(folder, "config.yaml")
     if target.exists():
@@ -50,7 +49,6 @@ def init_study(
     make_labels(sheet, label, sheet.index, drop=drop or ())
     if group:
         column(sheet, group)
-    group = group or patient_column(sheet)
     task: dict[str, Any] = {"cohort": "own", "label": label}
     task |= {key: value for key, value in {"group": group, "drop": drop}.items() if value}
     entries = {table: {"source": _absolute(path), "kind": kinds[table]} for table, path in tables.items()}
