@@ -48,7 +48,7 @@ wildcard_constraints:
     model="[^/]+",
     fold=r"\d+|final",
     pruning="pruned|whole",
-    control="nulls|random",
+    control=r"nulls|random_\d+",
     edition="(verdict/)?",
 
 

@@ -10,6 +10,7 @@ use rule model_stage as train with:
         model=f"(?!(?:{'|'.join(FUSIONS)})/)[^/]+",
     params:
         stage=lambda w: wiring.model_stage("train.train_fold", w.model),
+        version=lambda w: wiring.model_stage("train.train_fold", w.model),
         recipe=lambda w: wiring.recipe(tasks[w.task], w.model),
         trials=lambda w: wiring.trials(tasks[w.task], w.model),
         fold=lambda w: w.fold,
@@ -41,10 +42,9 @@ use rule model_stage as controls with:
         f"{LOGS}/controls/{{task}}/{{model}}/{{control}}_{{fold}}.log",
     params:
         stage=lambda w: wiring.model_stage("controls.fit_controls", w.model),
+        version=lambda w: wiring.model_stage("controls.fit_controls", w.model),
         recipe=lambda w: wiring.null_recipe(tasks[w.task], w.model),
-        replicates=lambda w: (
-            study.config["verdict"]["nulls"] if w.control == "nulls" else tasks[w.task].options["random_controls"]
-        ),
+        null_count=lambda w: study.config["verdict"]["nulls"] if w.control == "nulls" else 0,
         top_genes=study.config["enrichment"]["top_genes"],
         tags=lambda w: dict(w.items()),
 

@@ -33,7 +33,7 @@ def test_a_complex_shares_its_importance_among_its_genes():
 def test_deleting_the_top_genes_costs_more_than_deleting_others():
     table, labels = planted_cohort(genes=240)
     model = make_model("logistic").fit(table, labels)
-    falls = deletion_test(model, table, table.columns, seed=0)
+    falls = deletion_test(model, table, model.predict_proba(table), table.columns, seed=0)
     assert falls["deleted_genes"] == 12
     assert falls["fall_top"] > 3 * falls["fall_random"]
 

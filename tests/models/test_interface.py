@@ -19,6 +19,7 @@ from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.stages.fuse import fuse_fold
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet, write_matrix, write_parquet
+from oncoprior.study.model_types import MODEL_TYPES
 from tests.planted import MARKERS, planted_cohort
 
 SETS = {f"set_{start}": [f"G{gene}" for gene in range(start, start + 4)] for start in range(0, 80, 4)}
@@ -48,6 +49,21 @@ def test_a_model_learns_reloads_and_treats_patients_one_by_one(model_type, tmp_p
     reloaded = load_model(tmp_path / "model.safetensors")
     np.testing.assert_allclose(reloaded.predict_proba(new[new.columns[::-1]]), probabilities, atol=1e-6)
     np.testing.assert_allclose(model.predict_proba(new[:1]), probabilities[:1], atol=1e-4)
+
+
+@pytest.mark.parametrize("model_type", [*TYPES, "fusion"])
+def test_a_model_learns_without_validation_rows(model_type):
+    table, labels = planted_cohort()
+    assert build(model_type).fit(table, labels, np.zeros(len(table), bool)).score(*planted_cohort(60, seed=1)) > 0.75
+
+
+@pytest.mark.parametrize("model_type", [name for name in TYPES if MODEL_TYPES[name].balance])
+def test_more_balance_favours_the_small_class(model_type):
+    table, new = planted_cohort()[0].iloc[:, 40:], planted_cohort(seed=1)[0]
+    labels = np.where(np.arange(len(table)) % 6, "large", "small")
+    models = [build(model_type).set_params(**{MODEL_TYPES[model_type].balance: balance}) for balance in (0, 1)]
+    plain, balanced = (model.fit(table, labels).predict_proba(new)[:, 1].mean() for model in models)
+    assert balanced > plain
 
 
 @pytest.mark.parametrize("model_type", ["logistic", "lasso", "xgboost", "ensemble"])

@@ -55,3 +55,11 @@ def test_a_mirror_keeps_the_hash_and_another_file_does_not(tmp_path):
 def test_null_switches_off_a_listed_hash(tmp_path):
     study = Study(resolve({"sources": {"brca_rna": {"sha256": None}}}, tmp_path))
     assert set(study.download("brca_rna")) == {"file", "release", "urls"}
+
+
+@pytest.mark.parametrize(("task", "balance"), [("brca_cnv", 0.6), ("metabric_pam50", 1)])
+def test_a_tasks_models_weigh_classes_alike(task, balance):
+    study = Study(resolve({}, ROOT))
+    for model in ("x2graph", "x2graph_mondo", "gincco_dpclus", "logistic", "xgboost", "svm", "mlp"):
+        settings = study.settings(study.tasks[task], model)
+        assert settings.get("class_balance", settings.get("balance_classes")) == balance

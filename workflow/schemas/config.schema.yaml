@@ -91,6 +91,7 @@ properties:
         network: {$ref: "#/$defs/name"}
         method: {enum: [dpclus, mcode, ipca, coach]}
         settings: {type: object}
+        trials: {$ref: "#/properties/trials"}
         source: {type: string}
   enrichment:
     type: object
@@ -111,6 +112,7 @@ properties:
         complexes: {$ref: "#/$defs/name"}
         members: {$ref: "#/$defs/names", minItems: 1}
         settings: {type: object}
+        trials: {$ref: "#/properties/trials"}
         by_kind: {type: object, propertyNames: {$ref: "#/$defs/kind"}, additionalProperties: {type: object}}
   settings: {type: object, additionalProperties: {type: object}}
   trials: {type: integer, minimum: 0, maximum: 10000}

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.knowledge.network import Network
 from oncoprior.storage import PathLike, write_parquet
 
@@ -23,7 +23,7 @@ def write_graphs(
     """Store each row's graph. `prune` drops nodes whose value is zero; a missing value stays, as NaN."""
     network = network.restrict(matrix.columns)
     if not len(network.genes):
-        raise InputError("The table and the knowledge base share no gene; check that both use the same gene names.")
+        raise no_shared_gene("the knowledge base")
     columns = matrix.columns.get_indexer(network.genes)
     values = matrix.to_numpy(np.float32)
     starts = range(0, len(matrix), _PATIENTS_PER_BLOCK)

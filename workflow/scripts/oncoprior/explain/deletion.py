@@ -8,9 +8,10 @@ from oncoprior.models.base import Model
 DELETED_SHARE = 0.05
 
 
-def deletion_test(model: Model, table: pd.DataFrame, ranking: pd.Index, seed: int) -> dict[str, float]:
+def deletion_test(
+    model: Model, table: pd.DataFrame, probabilities: np.ndarray, ranking: pd.Index, seed: int
+) -> dict[str, float]:
     """The fall in the called class's probability when the top 5% of `ranking` go missing, and a random 5% instead."""
-    probabilities = model.predict_proba(table)
     called = np.arange(len(table)), model.decide(probabilities)
     count = max(1, round(DELETED_SHARE * len(ranking)))
 

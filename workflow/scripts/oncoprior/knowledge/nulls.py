@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from oncoprior.errors import InputError
+from oncoprior.errors import no_shared_gene
 from oncoprior.knowledge.gene_sets import GeneSets, restrict_sets
 from oncoprior.knowledge.membership import Membership
 from oncoprior.knowledge.network import Network
@@ -72,7 +72,7 @@ def rc_mlp_m(sets: GeneSets, genes: Iterable[str], seed: int) -> GeneSets:
     pool = sorted(set(genes))
     sizes = [len(members) for members in restrict_sets(sets, pool).values()]
     if not sizes:
-        raise InputError("The table and the complexes share no gene; check that both use the same gene names.")
+        raise no_shared_gene("the complexes")
     return _scatter(len(sizes), sum(sizes), pool, np.random.default_rng(seed)).to_sets()
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from oncoprior.cohort.splits import hold_out
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.models.archive import Archive, State
 from oncoprior.models.scaling import Scaler
 from oncoprior.storage import PathLike
@@ -26,6 +26,11 @@ class Rows:
     validation: np.ndarray  # True on the rows held for early stopping and tuning
     groups: np.ndarray  # rows of one group stay together in any inner split
     checkpoint: Path | None = None
+
+    @property
+    def judged(self) -> np.ndarray:
+        """The rows whose loss picks the best epoch: those held for validation or, without any, all."""
+        return self.validation if self.validation.any() else ~self.validation
 
 
 class Model(ClassifierMixin, BaseEstimator, ABC):
@@ -55,7 +60,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
             raise InputError("The labels hold one class only; give samples of two or more classes.")
         self.features_ = self._usable(list(table.columns))
         if not self.features_:
-            raise InputError("The table and the prior share no gene; check that both use the same gene names.")
+            raise no_shared_gene("the prior")
         values = self._values(table)
         self.scaler_ = Scaler.fit(values)
         self.members_: dict[str, Model] = {}

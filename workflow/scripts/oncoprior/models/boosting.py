@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xgboost
-from sklearn.utils.class_weight import compute_sample_weight
 
 from oncoprior.models.archive import State
+from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
 from oncoprior.models.selection import top_features
 
@@ -19,7 +19,7 @@ _PATIENCE = 30
 
 @dataclass(eq=False)
 class XGBoost(Model):
-    """Class-balanced trees that stop early on the validation rows, if there are any.
+    """Trees that stop early on the validation rows, if there are any.
 
     With `max_features`, the trees see only that many features, chosen on the training rows.
     """
@@ -32,6 +32,7 @@ class XGBoost(Model):
     min_child_weight: float = 2.0
     max_features: int | None = None
     seed: int = 0
+    class_balance: float = 1.0
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:
@@ -52,7 +53,7 @@ class XGBoost(Model):
 
         def matrix(part: np.ndarray, reference: xgboost.DMatrix | None = None) -> xgboost.DMatrix:
             values, labels = scaled[np.ix_(part, self.chosen_)], rows.labels[part]
-            balance = compute_sample_weight("balanced", labels)
+            balance = row_weights(labels, self.class_balance)
             return xgboost.QuantileDMatrix(values, labels, weight=balance, max_bin=32, ref=reference)
 
         settings = {

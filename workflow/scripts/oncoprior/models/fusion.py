@@ -21,10 +21,11 @@ class LateFusion(Model):
     prior: dict[str, Model] | None = None
     shrinkage: float = 10.0
     seed: int = 0
+    class_balance: float = 0.6
 
     def weigh(self, probabilities: np.ndarray, labels: np.ndarray) -> Pool:
         """The weights for members x validation rows x classes."""
-        return fit_pool(probabilities, labels, per_class=True, shrinkage=self.shrinkage)
+        return fit_pool(probabilities, labels, per_class=True, shrinkage=self.shrinkage, balance=self.class_balance)
 
     def adopt(self, members: dict[str, Model], pool: Pool) -> Self:
         """Become the fusion of models that were fitted elsewhere."""
@@ -40,7 +41,7 @@ class LateFusion(Model):
         table, labels = self._frame(rows.values), self.classes_[rows.labels]
         for name, member in self.prior.items():
             self.members_[name] = clone(member).fit(table, labels, rows.validation, rows.groups)
-        self.pool_ = self.weigh(self._outputs(rows.values[rows.validation]), rows.labels[rows.validation])
+        self.pool_ = self.weigh(self._outputs(rows.values[rows.judged]), rows.labels[rows.judged])
 
     def _frame(self, values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(values, columns=self.features_, copy=False)

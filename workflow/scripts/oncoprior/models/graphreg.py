@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.knowledge.network import Network
 from oncoprior.models.base import Rows
 from oncoprior.models.neural import NeuralModel
@@ -47,7 +47,7 @@ def normalised_laplacian(network: Network, features: list[str]) -> sparse.csr_ar
     """Of the undirected network induced on `features`, in their order. A feature without an edge has a row of zeros."""
     induced = network.restrict(features)
     if not len(induced.genes):
-        raise InputError("The table and the network share no gene; check that both use the same gene names.")
+        raise no_shared_gene("the network")
     source, target = pd.Index(features).get_indexer(induced.genes)[induced.edges]
     arcs = sparse.csr_array((np.ones(len(source), np.float32), (source, target)), shape=(len(features),) * 2)
     return sparse.csr_array(csgraph.laplacian(arcs.maximum(arcs.T), normed=True), dtype=np.float32)

@@ -1,33 +1,37 @@
-"""Linear baselines, with class-balanced losses."""
+"""Linear baselines."""
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.utils.class_weight import compute_sample_weight
 
 from oncoprior.models.archive import State
+from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.selection import class_contrasts
+from oncoprior.models.selection import class_contrasts, row_span
 
 if TYPE_CHECKING:
     import optuna
 
 Fit = tuple[np.ndarray, np.ndarray]  # classes x features, and an intercept per class
+# A wide table is solved within the span of its rows, up to the height at which finding that span costs more.
+_WIDE, _MOST_ROWS = 3, 3000
+_CANDIDATES = 1000
 
 
 @dataclass(eq=False)
 class _Linear(Model):
-    """`freedom` is the inverse of the penalty. Left unset, it is chosen on the validation rows."""
+    """`freedom` is the inverse of the penalty. Left unset, it is chosen on the validation rows, or is 1 without any."""
 
     freedom: float | None = None
     seed: int = 0
+    class_balance: float = field(default=1.0, kw_only=True)
     path: ClassVar[Sequence[float]] = (0.1, 0.3, 1, 3, 10, 30, 100)
 
     @staticmethod
@@ -39,14 +43,14 @@ class _Linear(Model):
 
     def _fit(self, rows: Rows) -> None:
         training = self.scaler_.transform(rows.values[~rows.validation] if rows.validation.any() else rows.values)
+        path = [self.freedom or 1] if self.freedom or not rows.validation.any() else self.path
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            fits = list(
-                self._fits(training, rows.labels[~rows.validation], [self.freedom] if self.freedom else self.path)
-            )
+            fits = list(self._fits(training, rows.labels[~rows.validation], path))
         if len(fits) > 1:
             held, truth = self.scaler_.transform(rows.values[rows.validation]), rows.labels[rows.validation]
-            fits.sort(key=lambda fit: _balanced_loss(held @ fit[0].T + fit[1], truth))
+            weights = np.eye(len(self.classes_))[truth] * row_weights(truth, self.class_balance)[:, None]
+            fits.sort(key=lambda fit: -(weights * log_softmax(held @ fit[0].T + fit[1], axis=1)).sum())
         self.weights_, self.intercepts_ = fits[0]
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
@@ -72,16 +76,17 @@ class Logistic(_Linear):
     focus: int = 0
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
-        solver = LogisticRegression(class_weight="balanced", tol=1e-3, max_iter=200, warm_start=not self.focus)
+        solver = LogisticRegression(tol=1e-3, max_iter=200, warm_start=not self.focus)
+        balance = row_weights(labels, self.class_balance)
 
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
             total_variance = float(np.einsum("ij,ij->j", inputs, inputs).sum()) / len(inputs)
-            return _per_class(solver.set_params(C=freedom / max(total_variance, 1e-12)).fit(inputs, labels))
+            return _per_class(solver.set_params(C=freedom / max(total_variance, 1e-12)).fit(inputs, labels, balance))
 
+        if not self.focus:
+            yield from _within_row_span(solve, scaled, path)
+            return
         for freedom in path:
-            if not self.focus:
-                yield solve(scaled, freedom)
-                continue
             emphasis = np.linalg.norm(class_contrasts(scaled, labels), axis=0)
             for _ in range(self.focus + 1):
                 emphasis /= max(emphasis.mean(), 1e-12)
@@ -98,13 +103,22 @@ class Lasso(_Linear):
     path: ClassVar[Sequence[float]] = (0.3, 1, 3)
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
-        balance = compute_sample_weight("balanced", labels)
+        balance = row_weights(labels, self.class_balance)
         for freedom in path:
-            solver = LogisticRegression(
-                C=freedom / 10, l1_ratio=1, solver="liblinear", tol=1e-2, random_state=self.seed
-            )
-            sides = [_per_class(solver.fit(scaled, labels == label, balance)) for label in np.unique(labels)]
-            yield np.stack([w[1] - w[0] for w, _ in sides]), np.array([b[1] - b[0] for _, b in sides])
+            sides = [self._one_side(scaled, labels == label, balance, freedom / 10) for label in np.unique(labels)]
+            yield np.stack([weights for weights, _ in sides]), np.array([intercept for _, intercept in sides])
+
+    def _one_side(self, scaled: np.ndarray, inside: np.ndarray, balance: np.ndarray, cost: float) -> Fit:
+        """Solves for the likeliest features, then adds any other whose gradient outweighs the penalty."""
+        solver = LogisticRegression(C=cost, l1_ratio=1, solver="liblinear", tol=1e-2, random_state=self.seed)
+        chosen, weights = np.zeros(scaled.shape[1], bool), np.zeros(scaled.shape[1], np.float32)
+        pull = np.abs((balance * (inside - np.average(inside, weights=balance))).astype(np.float32) @ scaled)
+        while not chosen.any() or pull.max() > 1:
+            chosen[np.argsort(-pull, kind="stable")[:_CANDIDATES]] = True
+            errors = inside - solver.fit(scaled[:, chosen], inside, balance).predict_proba(scaled[:, chosen])[:, 1]
+            pull = np.abs((cost * balance * errors).astype(np.float32) @ scaled) * ~chosen
+        weights[chosen] = solver.coef_[0]
+        return weights, solver.intercept_[0].astype(np.float32)
 
 
 @dataclass(eq=False)
@@ -112,12 +126,26 @@ class Ridge(_Linear):
     """Least squares on labels of -1 and 1. Its probabilities are a softmax of the scores, and are not calibrated."""
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
-        for freedom in path:
-            weights, intercepts = _per_class(
-                RidgeClassifier(scaled.shape[1] / freedom, class_weight="balanced").fit(scaled, labels)
-            )
+        def solve(inputs: np.ndarray, freedom: float) -> Fit:
+            solver = RidgeClassifier(scaled.shape[1] / freedom)
+            weights, intercepts = _per_class(solver.fit(inputs, labels, row_weights(labels, self.class_balance)))
             # For two classes near the boundary, the log odds are twice the least-squares score.
-            yield 2 * weights, 2 * intercepts
+            return 2 * weights, 2 * intercepts
+
+        return _within_row_span(solve, scaled, path)
+
+
+def _within_row_span(
+    solve: Callable[[np.ndarray, float], Fit], scaled: np.ndarray, path: Sequence[float]
+) -> Iterator[Fit]:
+    """Under an L2 penalty the best weights are a mix of the rows, so as many axes as rows give the same fit."""
+    if scaled.shape[1] < _WIDE * len(scaled) or len(scaled) > _MOST_ROWS or not scaled.any():
+        yield from (solve(scaled, freedom) for freedom in path)
+        return
+    axes, lengths = row_span(scaled)
+    for freedom in path:
+        weights, intercepts = solve(axes * lengths, freedom)
+        yield (weights / lengths) @ axes.T @ scaled, intercepts
 
 
 def _per_class(solver: LogisticRegression | RidgeClassifier) -> Fit:
@@ -125,8 +153,3 @@ def _per_class(solver: LogisticRegression | RidgeClassifier) -> Fit:
     if len(weights) == 1:
         return np.concatenate([-weights, weights]) / 2, np.concatenate([-intercepts, intercepts]) / 2
     return weights, intercepts
-
-
-def _balanced_loss(logits: np.ndarray, labels: np.ndarray) -> float:
-    losses = -log_softmax(logits, axis=1)[np.arange(len(labels)), labels]
-    return float(losses @ compute_sample_weight("balanced", labels))

@@ -6,6 +6,7 @@ import numpy as np
 
 from oncoprior.models.base import Rows
 from oncoprior.models.neural import NeuralModel
+from oncoprior.models.selection import row_span
 
 _WIDE = 4  # features per training row
 
@@ -37,7 +38,5 @@ def _row_basis(values: np.ndarray) -> np.ndarray:
 
     Unlike principal axes, it spreads the variance evenly, so input dropout never removes a main axis whole.
     """
-    squares, vectors = np.linalg.eigh((values @ values.T).astype(np.float64))
-    kept = squares >= squares[-1] * 1e-6
-    inverse_root = (vectors[:, kept] / np.sqrt(squares[kept].clip(1e-12))) @ vectors[:, kept].T
-    return inverse_root.astype(np.float32) @ values
+    axes, lengths = row_span(values)
+    return (axes / lengths) @ axes.T @ values

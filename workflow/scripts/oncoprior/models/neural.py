@@ -1,27 +1,29 @@
 """What GINCCo, the MLP and GraphReg share as estimators."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass, fields
-from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oncoprior.errors import InputError
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model
+from oncoprior.models.limits import SWITCH, Limit, below, check_limits, whole
 from oncoprior.models.weights import Weights
 
 if TYPE_CHECKING:
     import optuna
 
-_LIMITS: list[tuple[list[str], type, Callable[[Any], bool], str]] = [
-    (["epochs", "batch_size", "patience", "hidden"], Integral, lambda value: value > 0, "a whole number above 0"),
-    (["dropout", "input_dropout"], Real, lambda value: 0 <= value < 1, "a share from 0 to below 1"),
-    (["learning_rate"], Real, lambda value: 0 < value <= 1, "a number above 0 and up to 1, such as 0.0001"),
-    (["weight_decay", "smoothing"], Real, lambda value: value >= 0, "a number from 0 up"),
-    (["cosine", "bias", "xavier", "balance_classes", "compress"], bool, lambda _: True, "true or false"),
-]
+_LIMITS: dict[str, Limit] = {
+    **dict.fromkeys(["epochs", "batch_size", "patience", "hidden"], whole(1)),
+    **dict.fromkeys(["dropout", "input_dropout"], below(1)),
+    **dict.fromkeys(["weight_decay", "smoothing"], below(math.inf)),
+    **dict.fromkeys(["cosine", "bias", "xavier", "compress"], SWITCH),
+    "learning_rate": (
+        lambda value: isinstance(value, int | float) and 0 < value <= 1,
+        "a number above 0 and up to 1, such as 0.0001",
+    ),
+}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -39,7 +41,7 @@ class NeuralModel(Model):
     input_dropout: float = 0.6
     bias: bool = True
     xavier: bool = False
-    balance_classes: bool = True
+    balance_classes: float = True
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:
@@ -51,11 +53,7 @@ class NeuralModel(Model):
         }
 
     def check_settings(self) -> None:
-        settings = self.get_params(deep=False)
-        for names, kind, holds, wanted in _LIMITS:
-            for name in names:
-                if name in settings and not (isinstance(settings[name], kind) and holds(settings[name])):
-                    raise InputError(f"{type(self).__name__}'s {name} is {settings[name]!r}; set it to {wanted}.")
+        check_limits(self, _LIMITS)
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
         return self.weights_.probabilities(self.weights_.activities(self.scaler_.transform(values)))

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from oncoprior.models.balance import row_weights
+
 
 class Pool(NamedTuple):
     weights: np.ndarray  # members x classes, or members x 1
@@ -19,7 +21,9 @@ class Pool(NamedTuple):
         return (logs * self.weights[:, None, :]).sum(0) + self.offsets
 
 
-def fit_pool(probabilities: np.ndarray, labels: np.ndarray, per_class: bool = False, shrinkage: float = 10) -> Pool:
+def fit_pool(
+    probabilities: np.ndarray, labels: np.ndarray, per_class: bool = False, shrinkage: float = 10, balance: float = 0
+) -> Pool:
     """Minimise the log loss over weights that are not negative, drawn towards their common mean by `shrinkage`.
 
     With `per_class` this is X2Graph's member x class matrix. Otherwise each member has one weight, and each class an
@@ -27,7 +31,8 @@ def fit_pool(probabilities: np.ndarray, labels: np.ndarray, per_class: bool = Fa
     """
     logs = _log(probabilities)
     members, _, classes = logs.shape
-    truth, shape = np.eye(classes)[labels], (members, classes if per_class else 1)
+    counted, shape = row_weights(labels, balance)[:, None], (members, classes if per_class else 1)
+    truth = np.eye(classes)[labels] * counted
     start = np.concatenate([np.full(shape, 1 / members).ravel(), np.zeros(classes)])
 
     def unpack(vector: np.ndarray) -> Pool:
@@ -36,7 +41,7 @@ def fit_pool(probabilities: np.ndarray, labels: np.ndarray, per_class: bool = Fa
     def objective(vector: np.ndarray) -> tuple[float, np.ndarray]:
         pool = unpack(vector)
         fitted = log_softmax(pool.logits(logs), axis=1)
-        error, unevenness = np.exp(fitted) - truth, pool.weights - pool.weights.mean()
+        error, unevenness = np.exp(fitted) * counted - truth, pool.weights - pool.weights.mean()
         by_weight = (logs * error).sum(1) if per_class else (logs * error).sum((1, 2))[:, None]
         # A mild pull to the plain mean keeps the weights finite when a few rows are all called rightly.
         drift = vector - start

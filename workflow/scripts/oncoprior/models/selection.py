@@ -1,4 +1,4 @@
-"""How well single features tell classes apart."""
+"""Ways to narrow a wide table: its most telling features, or the span of its rows."""
 
 import numpy as np
 from scipy.stats import rankdata
@@ -17,3 +17,10 @@ def top_features(scaled: np.ndarray, labels: np.ndarray, count: int | None) -> n
         return np.arange(scaled.shape[1])
     best_rank = rankdata(-np.abs(class_contrasts(scaled, labels)), axis=1).min(0)
     return np.sort(np.argsort(best_rank, kind="stable")[:count])
+
+
+def row_span(scaled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The left singular vectors and the singular values of a wide table, without those that are 0."""
+    squares, vectors = np.linalg.eigh((scaled @ scaled.T).astype(np.float64))
+    kept = squares >= squares[-1] * 1e-6
+    return vectors[:, kept].astype(np.float32), np.sqrt(squares[kept].clip(1e-12)).astype(np.float32)

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
-from sklearn.utils.class_weight import compute_sample_weight
 
 from oncoprior.models.archive import State
+from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class SVM(Model):
-    """One class-balanced machine per class. Its probabilities are a softmax of the margins, and are not calibrated.
+    """One machine per class. Its probabilities are a softmax of the margins, and are not calibrated.
 
     `cost` is C, and `sharpness` multiplies scikit-learn's "scale" gamma.
     """
@@ -26,6 +26,7 @@ class SVM(Model):
     cost: float = 1.0
     sharpness: float = 1.0
     seed: int = 0
+    class_balance: float = 1.0
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:
@@ -38,7 +39,7 @@ class SVM(Model):
         scaled, labels = self.scaler_.transform(rows.values[~rows.validation]), rows.labels[~rows.validation]
         self.gamma_ = self.sharpness / max(scaled.shape[1] * float(scaled.var()), 1e-12)
         # One matrix product serves all classes; libsvm's own kernel loop is slow on wide tables.
-        kernel, balance = rbf_kernel(scaled, gamma=self.gamma_), compute_sample_weight("balanced", labels)
+        kernel, balance = rbf_kernel(scaled, gamma=self.gamma_), row_weights(labels, self.class_balance)
         duals, self.intercepts_ = np.zeros((len(scaled), len(self.classes_))), np.zeros(len(self.classes_))
         for label in range(len(self.classes_)):
             machine = SVC(C=self.cost, kernel="precomputed").fit(kernel, labels == label, balance)

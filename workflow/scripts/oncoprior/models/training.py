@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
 
+from oncoprior.errors import InputError
 from oncoprior.storage import atomic
 
 CHECKPOINT_SECONDS = 60.0
@@ -71,10 +72,12 @@ def train(
         if checkpoint and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
             progress.save(checkpoint)
             saved_at = time.monotonic()
-    module.load_state_dict(progress.best)
-    module.eval()
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
+    if not progress.best_loss.isfinite().all():
+        raise InputError("Training diverged: no epoch had a finite loss. Lower the model's learning_rate.")
+    module.load_state_dict(progress.best)
+    module.eval()
 
 
 def _epoch_order(labels: np.ndarray, oversample: bool, random: np.random.Generator) -> np.ndarray:

@@ -12,6 +12,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Rows
 from oncoprior.models.neural import NeuralModel
 from oncoprior.models.training import Schedule, pick_device, train
@@ -146,14 +147,11 @@ def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: N
     device, classes = pick_device(), int(rows.labels.max()) + 1
     module = TwoLayer(first, features, classes, settings).to(device)
     values, labels = torch.from_numpy(rows.values).to(device), torch.tensor(rows.labels, device=device)
-    training = np.flatnonzero(~rows.validation)
-    held = np.flatnonzero(rows.validation) if rows.validation.any() else training
+    training, held = np.flatnonzero(~rows.validation), np.flatnonzero(rows.judged)
 
     def loss_on(part: np.ndarray) -> Callable[[Tensor], Tensor]:
         positions = torch.tensor(part, device=device)
-        counts = np.bincount(rows.labels[part])
-        weight = len(part) / np.count_nonzero(counts) / counts[rows.labels[part]]
-        weights = torch.tensor(weight if settings.balance_classes else np.ones(len(part))).float().to(device)
+        weights = torch.tensor(row_weights(rows.labels[part], settings.balance_classes)).float().to(device)
 
         def summed_loss(batch: Tensor) -> Tensor:
             chosen = positions[batch]

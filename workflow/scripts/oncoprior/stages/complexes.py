@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from oncoprior.complexes.cluster import find_complexes
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import restrict_sets, save_sets
 from oncoprior.knowledge.network import Network
@@ -29,7 +29,7 @@ def prepare_complexes(
         respelled = {name: [column_of.get(gene.upper(), gene) for gene in genes] for name, genes in written.items()}
         sets = restrict_sets(respelled, columns)
         if not sets:
-            raise InputError(f"{source} and the table share no gene; check that both use the same gene names.")
+            raise no_shared_gene(source)
     else:
         graph = Network.load(str(network))
         pool, sets = graph.genes.tolist(), find_complexes(graph, options["method"], True, **options.get("settings", {}))

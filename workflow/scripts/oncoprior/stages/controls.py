@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.models.gincco.batch import predict_with_priors
 from oncoprior.models.registry import make_model
+from oncoprior.stages.progress import progress_folder
 from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_details, tagged, write_parquet
 
@@ -26,20 +28,26 @@ def fit_controls(
     splits: str,
     tables: list[str],
     recipe: dict[str, Any],
-    replicates: int,
+    null_count: int,
     top_genes: int,
     tags: dict[str, str],
     target: str,
     networks: Sequence[str] = (),
     complexes: str | None = None,
+    version: str = "",
 ) -> None:
-    data, fold = TaskData.load(splits, tables), tags["fold"]
+    """`tags["control"]` is `nulls`, or `random_N` for one each of the paper's two controls, which can take hours."""
+    data, fold, number = TaskData.load(splits, tables), tags["fold"], int(tags["control"].partition("_")[2] or 0)
     # A null is the same in every fold, as the real prior is.
-    seeds = np.random.SeedSequence(recipe["settings"]["seed"]).generate_state(replicates).tolist()
+    seeds = (
+        np.random.SeedSequence(recipe["settings"]["seed"]).generate_state(null_count or number + 1).tolist()[number:]
+    )
     if complexes:
-        outcomes = _gincco(data, fold, recipe, complexes, seeds, tags["control"] == "random")
+        unfinished = Path(target).with_suffix(".unfinished")
+        with progress_folder(unfinished, [recipe, seeds, version], [splits, *tables, complexes]) as progress:
+            outcomes = list(_gincco(data, fold, recipe, complexes, seeds, not null_count, progress))
     else:
-        outcomes = _x2graph(data.first_table(), fold, recipe, Network.load(networks[0]), seeds)
+        outcomes = list(_x2graph(data.first_table(), fold, recipe, Network.load(networks[0]), seeds))
     tested = data.test_rows(fold)[1]
     truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
     rows = []
@@ -48,12 +56,18 @@ def fit_controls(
         genes = list(map(plain_name, top)) if complexes and len(data.kinds) > 1 else top
         rows.append({"prior": prior, **score(truth, probabilities), "genes": "\t".join(genes)})
     table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan))
-    table.insert(1, "replicate", table.groupby("prior").cumcount())
+    table.insert(1, "replicate", table.groupby("prior").cumcount() + number)
     write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
 
 
 def _gincco(
-    data: TaskData, fold: str, recipe: dict[str, Any], complexes: str, seeds: list[int], as_in_paper: bool
+    data: TaskData,
+    fold: str,
+    recipe: dict[str, Any],
+    complexes: str,
+    seeds: list[int],
+    as_in_paper: bool,
+    progress: Path,
 ) -> Iterator[Outcome]:
     measured = data.gene_columns()
     real = restrict_sets(load_sets(complexes), measured)
@@ -69,7 +83,7 @@ def _gincco(
         drawn = [real, nulls.singleton_sets(real), *(nulls.matched_sets(real, pool, seed) for seed in seeds)]
         priors = sets = list(data.across_tables(drawn))
     model: Any = make_model(recipe["type"], **recipe["settings"])
-    fits = predict_with_priors(model, priors, *data.fitting_rows(fold)[:3], data.test_rows(fold)[0])
+    fits = predict_with_priors(model, priors, *data.fitting_rows(fold)[:3], data.test_rows(fold)[0], progress)
     for number, (name, (probabilities, importance)) in enumerate(zip(names, fits, strict=True)):
         yield name, probabilities, gene_scores(importance, sets[number]) if sets and fold == "0" else None
 

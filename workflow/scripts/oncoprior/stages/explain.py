@@ -36,13 +36,15 @@ def explain_model(
     for fold in range(fold_count):
         model, data = load_fitted(names, models[fold::fold_count], weights[fold] if weights else None, task)
         table, labels = data.test_rows(str(fold))
-        calls = model.predict(table)
+        probabilities = model.predict_proba(table)
+        calls = model.classes_[model.decide(probabilities)]
         attributions = model.attribute(table, calls)
         folds.append(fold_importance(attributions, calls))
         tops = ["; ".join(units) for units in strongest(attributions, 10)]
         per_patient.append(pd.DataFrame({"fold": fold, "label": labels, "call": calls, "top": tops}).reset_index())
         sets = model.unit_members()
-        deletions.append(deletion_test(model, table, gene_scores(folds[-1][ALL_CLASSES], sets).index, fold))
+        ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index
+        deletions.append(deletion_test(model, table, probabilities, ranking, fold))
         if hasattr(model, "split_counts"):
             split_counts.append(pd.Series(model.split_counts(), model.features_))
 

@@ -1,7 +1,5 @@
 """One model on one fold."""
 
-import hashlib
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,9 +7,9 @@ from typing import Any
 from oncoprior.cohort.splits import TRAIN
 from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.models.registry import make_model
+from oncoprior.stages.progress import progress_folder
 from oncoprior.stages.task_data import TaskData, with_prior
 from oncoprior.storage import write_parquet
-from oncoprior.study.code_version import code_version
 
 
 def train_fold(
@@ -23,6 +21,7 @@ def train_fold(
     predictions: str,
     tables: Sequence[str] = (),
     graphs: Sequence[str] = (),
+    version: str = "",
     **priors: Any,
 ) -> None:
     if graphs:
@@ -31,28 +30,18 @@ def train_fold(
     estimator = make_model(recipe["type"], **recipe["settings"], **prior)
     table, labels, validation, groups = data.fitting_rows(fold)
 
-    # Snakemake deletes a job's outputs before it starts, so progress lies beside them, named after what it rests on.
     files = [splits, *tables, *graphs, *priors.get("networks", []), priors.get("complexes")]
-    basis = [
-        recipe,
-        code_version(type(estimator).__module__),
-        [Path(file).stat().st_mtime_ns for file in files if file],
-    ]
-    unfinished = Path(model).with_name("unfinished")
-    progress = unfinished / hashlib.sha256(repr(basis).encode()).hexdigest()[:16]
-    progress.mkdir(parents=True, exist_ok=True)
-
     history: list[dict[str, Any]] = []
-    if trials:
-        from oncoprior.search import search
+    with progress_folder(Path(model).with_name("unfinished"), [recipe, trials, version], files) as progress:
+        if trials:
+            from oncoprior.search import search
 
-        best, history = search(estimator, table, labels, validation, trials, progress / f"search_{trials}.db")
-        estimator.set_params(**best)
-    estimator.fit(table, labels, validation, groups, progress / f"checkpoint_{trials}.safetensors")
+            best, history = search(estimator, table, labels, validation, trials, progress / "search.db")
+            estimator.set_params(**best)
+        estimator.fit(table, labels, validation, groups, progress / "checkpoint.safetensors")
 
     held = data.plan[data.plan[fold] != TRAIN]
     probabilities = estimator.predict_proba(data.table.loc[held.index])
     calls = estimator.decide(probabilities)
     write_parquet(prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls), predictions)
     estimator.save(model, tables=list(data.kinds), trials=history)
-    shutil.rmtree(unfinished)

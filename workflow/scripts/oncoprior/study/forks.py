@@ -42,7 +42,8 @@ def run_in_fork(work: Callable[[], None]) -> None:
             _start_server(address)
         connection = _connect(address)
     except (KeyError, OSError):
-        return work()
+        work()
+        return
     with connection, connection.makefile("rb") as answer:
         connection.sendall(pickle.dumps((work, dict(os.environ))))
         status = 1  # A fork that is killed gives no answer.

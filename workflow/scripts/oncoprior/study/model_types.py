@@ -8,20 +8,22 @@ class ModelType(NamedTuple):
     name: str
     torch: bool = False
     explains: bool = True
+    searched: bool = True
+    balance: str | None = "class_balance"  # the setting that weighs classes in its loss
 
 
 MODEL_TYPES = {
     "x2graph": ModelType("oncoprior.models.x2graph.model", "X2Graph", torch=True),
-    "gincco": ModelType("oncoprior.models.gincco.model", "GINCCo", torch=True),
-    "mlp": ModelType("oncoprior.models.mlp", "MLP", torch=True),
-    "graphreg": ModelType("oncoprior.models.graphreg", "GraphReg", torch=True),
-    "tabpfn": ModelType("oncoprior.models.tabpfn", "TabPFN", torch=True, explains=False),
-    "majority": ModelType("oncoprior.models.majority", "Majority", explains=False),
+    "gincco": ModelType("oncoprior.models.gincco.model", "GINCCo", torch=True, balance="balance_classes"),
+    "mlp": ModelType("oncoprior.models.mlp", "MLP", torch=True, balance="balance_classes"),
+    "graphreg": ModelType("oncoprior.models.graphreg", "GraphReg", torch=True, balance="balance_classes"),
+    "tabpfn": ModelType("oncoprior.models.tabpfn", "TabPFN", torch=True, explains=False, searched=False, balance=None),
+    "majority": ModelType("oncoprior.models.majority", "Majority", explains=False, searched=False, balance=None),
     "logistic": ModelType("oncoprior.models.linear", "Logistic"),
     "lasso": ModelType("oncoprior.models.linear", "Lasso"),
     "ridge": ModelType("oncoprior.models.linear", "Ridge"),
     "svm": ModelType("oncoprior.models.svm", "SVM", explains=False),
     "xgboost": ModelType("oncoprior.models.boosting", "XGBoost"),
-    "fusion": ModelType("oncoprior.models.fusion", "LateFusion"),
-    "ensemble": ModelType("oncoprior.models.ensemble.model", "Ensemble"),
+    "fusion": ModelType("oncoprior.models.fusion", "LateFusion", searched=False),
+    "ensemble": ModelType("oncoprior.models.ensemble.model", "Ensemble", searched=False, balance=None),
 }

@@ -120,6 +120,9 @@ class Study:
         }
         layers = self.config["settings"].get(model["type"]), model.get("settings"), model.get("by_kind", {}).get(kind)
         settings = {"seed": self.config["seed"]} | implied.get(model["type"], {})
+        if balance := MODEL_TYPES[model["type"]].balance:
+            # One weighting for all of a task's models, or the leaderboard would rank their weightings.
+            settings[balance] = 1.0 if task.options["metric"] == "balanced_accuracy" else 0.6
         for layer in layers:
             settings |= layer or {}
         return settings

@@ -119,8 +119,8 @@ class Wiring:
         return {"type": self.study.model(name)["type"], "settings": self.study.settings(task, name)}
 
     def trials(self, task: Task, name: str) -> int:
-        searched = self.study.model(name)["type"] not in ("ensemble", "majority", "tabpfn")
-        return (self.config | task.options)["trials"] if searched else 0
+        model = self.study.model(name)
+        return (self.config | task.options | model)["trials"] if MODEL_TYPES[model["type"]].searched else 0
 
     def fold_files(self, task: Task, models: list[str], file: str, folds: list[str] | None = None) -> list[str]:
         folder = self.task_folder(task)
@@ -149,8 +149,8 @@ class Wiring:
     def controls(self, task: Task, edition: str) -> list[str]:
         """The task's fits on null priors. The `verdict/` edition adds those of X2Graph, which take longer."""
         plans = [(model, "nulls") for model in task.chosen("nulls")]
-        if task.options["random_controls"]:
-            plans += [(model, "random") for model, _ in plans if self.study.model(model)["type"] == "gincco"][:1]
+        for model in [model for model, _ in plans if self.study.model(model)["type"] == "gincco"][:1]:
+            plans += [(model, f"random_{number}") for number in range(task.options["random_controls"])]
         for model in task.models if edition else []:
             entry = self.study.model(model)
             if entry["type"] == "x2graph" and isinstance(entry["network"], str):

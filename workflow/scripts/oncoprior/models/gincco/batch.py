@@ -1,6 +1,7 @@
 """One GINCCo recipe on many priors, trained side by side."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -24,11 +25,13 @@ def predict_with_priors(
     labels: ArrayLike,
     validation: ArrayLike,
     test_table: pd.DataFrame,
+    progress: Path | None = None,
 ) -> Iterator[tuple[np.ndarray, pd.Series]]:
     """For each prior, what `model` gives when fitted with that prior in place of its own.
 
     That is the probabilities (test rows x sorted classes), and each complex's mean absolute attribution on the test
-    rows for the predicted class. `priors` is read a chunk at a time, so pass a generator of large ones.
+    rows for the predicted class. `priors` is read a chunk at a time, so pass a generator of large ones. A long chunk
+    saves checkpoints in the folder `progress`.
     """
     columns, codes = table.columns, np.unique(np.asarray(labels), return_inverse=True)[1]
     values = table.to_numpy(np.float32)
@@ -37,9 +40,9 @@ def predict_with_priors(
     test = scaler.transform(test_table.reindex(columns=columns).to_numpy(np.float32))
     held, groups = np.asarray(validation, bool), np.arange(len(table))
 
-    def predict(chunk: list[Membership]) -> Iterator[tuple[np.ndarray, pd.Series]]:
+    def predict(chunk: list[Membership], checkpoint: Path | None) -> Iterator[tuple[np.ndarray, pd.Series]]:
         genes = sorted(set().union(*(prior.genes for prior in chunk)))
-        rows = Rows(scaled.take(columns.get_indexer(genes), axis=1), codes, held, groups)
+        rows = Rows(scaled.take(columns.get_indexer(genes), axis=1), codes, held, groups, checkpoint)
         for prior, weights in zip(chunk, fit_priors(model, chunk, genes, rows), strict=True):
             activities = weights.activities(test.take(columns.get_indexer(prior.genes), axis=1))
             probabilities = weights.probabilities(activities)
@@ -47,8 +50,8 @@ def predict_with_priors(
             yield probabilities, pd.Series(np.abs(attributions).mean(0), prior.names)
 
     names = list(columns)
-    for chunk in _chunks((usable_membership(prior, names) for prior in priors)):
-        yield from predict(chunk)
+    for number, chunk in enumerate(_chunks(usable_membership(prior, names) for prior in priors)):
+        yield from predict(chunk, progress / f"checkpoint_{number}.safetensors" if progress else None)
 
 
 def _chunks(priors: Iterable[Membership]) -> Iterator[list[Membership]]:

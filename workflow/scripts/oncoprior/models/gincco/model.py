@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.knowledge.gene_sets import GeneSets
 from oncoprior.knowledge.membership import Membership
 from oncoprior.models.archive import State
@@ -59,7 +59,7 @@ def usable_membership(prior: GeneSets | Membership | None, genes: Iterable[str])
         raise InputError("GINCCo has no complex to build on; use a denser network, another clusterer or gene sets.")
     membership = (prior if isinstance(prior, Membership) else Membership.from_sets(prior)).restrict(genes)
     if not membership.names:
-        raise InputError("The table and the complexes share no gene; check that both use the same gene names.")
+        raise no_shared_gene("the complexes")
     return membership
 
 

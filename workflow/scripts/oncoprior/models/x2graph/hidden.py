@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from oncoprior.models.lanes import LANES
 from oncoprior.models.x2graph import kernels
 from oncoprior.models.x2graph.kernels import DENSE, MOMENTS, POOL, PROJECT
-from oncoprior.models.lanes import LANES
 from oncoprior.models.x2graph.sampling import Graphs
 
 

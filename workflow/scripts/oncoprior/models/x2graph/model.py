@@ -14,6 +14,7 @@ from oncoprior.errors import InputError
 from oncoprior.knowledge.network import Network
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
+from oncoprior.models.limits import SWITCH, Limit, below, check_limits, one_of, whole
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.x2graph.classifier import ARCHITECTURES, Classifier
 from oncoprior.models.x2graph.explainer import explain, support
@@ -24,15 +25,23 @@ from oncoprior.models.x2graph.sampling import Graphs, Sampler, SharedGraph
 if TYPE_CHECKING:
     import optuna
 
-_CHOICES = {
-    "architecture": tuple(ARCHITECTURES),
-    "activation": ("gelu", "relu", "prelu"),
-    "norm": (None, "layer", "batch", "instance"),
-    "readout": ("gene", "mean"),
-    "sampling": ("patient", "batch"),
+_ACTIVATIONS, _NORMS = ("gelu", "relu", "prelu"), (None, "layer", "batch", "instance")
+_LIMITS: dict[str, Limit] = {
+    "architecture": one_of(*ARCHITECTURES),
+    "activation": one_of(*_ACTIVATIONS),
+    "norm": one_of(*_NORMS),
+    "readout": one_of("gene", "mean"),
+    "sampling": one_of("patient", "batch"),
+    "sample_nodes": whole(1, None, "auto"),
+    "sample_edges": whole(0, None, "auto"),
+    "dropout": below(1),
+    "class_balance": below(2),
+    "weight_decay": below(100),
+    **dict.fromkeys(["learning_rate", "explain_rate"], below(10)),
+    **dict.fromkeys(["layers", "heads", "views", "epochs", "patience", "explain_steps"], whole(1)),
+    **dict.fromkeys(["width", "batch_size"], whole(2)),
+    **dict.fromkeys(["prune", "gene_ids", "oversample"], SWITCH),
 }
-_LEAST = {"layers": 1, "width": 2, "heads": 1, "views": 1, "epochs": 1, "batch_size": 2, "patience": 1}
-_LEAST |= {"explain_steps": 1, "sample_nodes": 1, "sample_edges": 0}
 # Outside training, patients go through in groups that take about this many floats.
 _GROUP_FLOATS = 2**27
 _GROUP_PATIENTS = 256
@@ -77,16 +86,15 @@ class X2Graph(Model):
         return {
             "architecture": trial.suggest_categorical("architecture", ["sg", "gcn", "sage", "gat"]),
             "width": trial.suggest_categorical("width", [16, 32, 64]),
-            "activation": trial.suggest_categorical("activation", _CHOICES["activation"]),
-            "norm": trial.suggest_categorical("norm", _CHOICES["norm"]),
+            "activation": trial.suggest_categorical("activation", _ACTIVATIONS),
+            "norm": trial.suggest_categorical("norm", _NORMS),
             "heads": trial.suggest_categorical("heads", [2, 4, 8]),
-            "class_balance": trial.suggest_float("class_balance", 0, 1),
             "dropout": trial.suggest_float("dropout", 0, 0.6),
             "learning_rate": trial.suggest_float("learning_rate", 1e-3, 3e-2, log=True),
         }
 
     def _usable(self, columns: list[str]) -> list[str]:
-        self._check_settings()
+        check_limits(self, _LIMITS)
         known = set().union(*(network.genes for network in self._networks()))
         return sorted(known.intersection(columns))
 
@@ -96,35 +104,13 @@ class X2Graph(Model):
             raise InputError("X2Graph needs a knowledge base; give a Network, or a list of them, as its prior.")
         return networks  # type: ignore[return-value]
 
-    def _check_settings(self) -> None:
-        for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"X2Graph's {name} is {value!r}; choose one of {', '.join(map(str, choices))}.")
-        for name, least in _LEAST.items():
-            value = getattr(self, name)
-            worded = value in (None, "auto") and name.startswith("sample_")
-            if not worded and not (isinstance(value, int | np.integer) and value >= least):
-                raise InputError(f"X2Graph's {name} is {value!r}; give a whole number of {least} or more.")
-        for name in ("prune", "gene_ids", "oversample"):
-            if not isinstance(value := getattr(self, name), bool | np.bool_):
-                raise InputError(f"X2Graph's {name} is {value!r}; give true or false.")
-        for name, limit in {
-            "dropout": 1,
-            "class_balance": 2,
-            "learning_rate": 10,
-            "explain_rate": 10,
-            "weight_decay": 100,
-        }.items():
-            if not (isinstance(value := getattr(self, name), int | float) and 0 <= value < limit):
-                raise InputError(f"X2Graph's {name} is {value!r}; give a number from 0 to below {limit}.")
-
     def _fit(self, rows: Rows) -> None:
         self.network_, self.membership_ = merge(self._networks(), self.features_)
         self.quotas_ = self._quotas(rows.values[~rows.validation])
         torch.manual_seed(self.seed)
         self._build()
         values, labels = self._node_values(rows.values), torch.from_numpy(rows.labels).to(self.device_)
-        training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.validation))
+        training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.judged))
         counts = labels[training].bincount(minlength=len(self.classes_)).clamp(min=1)
         class_weights = None if self.oversample else counts.float() ** -self.class_balance
 
