@@ -177,19 +177,20 @@ def _choose_samples(
 
 def _collapse(values: np.ndarray, genes: np.ndarray, whole_calls: bool) -> tuple[np.ndarray, list[str], list[Step]]:
     """Drop unnamed rows, and give rows of one gene their mean within each sample."""
-    codes, names = pd.factorize(np.where(genes == "", None, genes))
-    named = np.flatnonzero(codes >= 0)
-    _, firsts, sizes = np.unique(codes[named], return_index=True, return_counts=True)
-    for code in np.flatnonzero(sizes > 1):
-        block = values[codes == code]
+    named = np.flatnonzero(genes != "")
+    codes, names = pd.factorize(genes[named])
+    by_gene, sizes = named[np.argsort(codes, kind="stable")], np.bincount(codes)
+    starts = np.cumsum(sizes) - sizes
+    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
+        block = values[by_gene[start : start + size]]
         counts = (~np.isnan(block)).sum(0)
         mean = np.nansum(block, axis=0) / np.where(counts, counts, np.nan)
         if whole_calls:
             mean = np.where((block % 1 > 0).any(0), mean, np.trunc(mean + np.copysign(0.5, mean)))
-        values[named[firsts[code]]] = mean
+        values[by_gene[start]] = mean
     rule = "rows of one gene become their mean in each sample" + ("; whole calls stay whole" if whole_calls else "")
     step = Step("duplicate genes", "genes", len(named), len(names), rule)
-    return _compact(values, named[firsts]), names.tolist(), [step]
+    return _compact(values, by_gene[starts]), names.tolist(), [step]
 
 
 def _compact(values: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -50,12 +50,12 @@ def plan_task(
 
     gene_tables = [table for name, table in tables.items() if kinds[name] != "features"]
     twins = [pair for table in gene_tables for pair in duplicate_pairs(table) if set(pair) <= set(labels.index)]
-    shared = _patients(sheet.loc[labels.index])
+    ties = _patients(sheet.loc[labels.index])
     if group:
-        shared[f"a value of {group}"] = column(sheet, group)[labels.index]
-    groups = _link(labels.index, twins + [pair for values in shared.values() for pair in _groupmates(values)])
-    if twins or shared:
-        causes = [f"share {what}" for what in shared]
+        ties[f"a value of {group}"] = column(sheet, group)[labels.index]
+    groups = _link(labels.index, twins + [pair for values in ties.values() for pair in _groupmates(values)])
+    if twins or ties:
+        causes = [f"share {what}" for what in ties]
         causes += [f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"] if twins else []
         steps.append(
             Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {' or '.join(causes)}")

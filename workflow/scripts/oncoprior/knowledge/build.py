@@ -144,7 +144,9 @@ def _node_names(written: list[str], entrez: list[str] | None, names: GeneNames, 
     """Approved symbols where there are any. Gaps and dates come out empty."""
     entries = list(zip(written, entrez or [""] * len(written), strict=True))
     distinct = list(dict.fromkeys(entries))
-    symbols = [None] * len(distinct) if names.is_empty or not distinct else names.resolve(*zip(*distinct, strict=True))
+    symbols = np.full(len(distinct), None)
+    if not names.is_empty:
+        symbols = names.resolve([name for name, _ in distinct], [number for _, number in distinct])
 
     def own(name: str) -> str:
         # Monarch's genes come as SYMBOL|HGNC:id, and go by the symbol where the id is unknown.

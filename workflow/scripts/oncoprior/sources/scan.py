@@ -28,7 +28,7 @@ def scan_block(
 
 
 # Nothing is allocated here, and counting references to `text` would take over half of the time.
-@numba.njit(cache=True, nogil=True, _nrt=False)
+@numba.njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 def _scan(text: np.ndarray, separator: int, mark: int, slots: np.ndarray, values: np.ndarray, spans: np.ndarray) -> int:
     # No loop passes a line feed and the text ends with one, so no read is out of bounds.
     # Unsigned positions spare numba's check for negative indices.
