@@ -221,3 +221,11 @@ def test_a_study_and_a_file_are_enough_to_predict(saved, new, tmp_path):
     assert len(pd.read_csv(tmp_path / "calls", sep="\t")) == 60
     overwriting = CliRunner().invoke(app, [*map(str, arguments), str(task / "model.safetensors")])
     assert "is an input too" in str(overwriting.exception)
+
+
+def test_calibration_does_not_change_the_calls_that_were_scored(saved, new):
+    loaded = Predictor.load(saved)
+    skewed = Predictor(loaded.model, loaded.details | {"calibration": [[[1.0]], [50.0, 0, 0]]})
+    calls = skewed.predict(new[0])
+    assert calls["best_class"].tolist() == loaded.model.predict(new[0]).tolist()
+    assert calls[f"p:{loaded.model.classes_[0]}"].min() > 0.9

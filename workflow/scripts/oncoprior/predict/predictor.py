@@ -129,10 +129,12 @@ class Predictor:
         return result
 
     def _call(self, table: pd.DataFrame, min_confidence: float, top: int) -> pd.DataFrame:
-        probabilities = self.model.predict_proba(table)
+        probabilities = own = self.model.predict_proba(table)
         if calibration := self.details["calibration"]:
             probabilities = Pool(*map(np.array, calibration)).combine(probabilities[None])
-        calls = self.model.decide(probabilities)
+        # Calibration restores the class shares, which would undo the model's care for rare classes. Files from
+        # 0.1.0 lack the key, and keep their calls.
+        calls = self.model.decide(own if self.details.get("own_calls") else probabilities)
         best, confidence = self.model.classes_[calls], probabilities[np.arange(len(calls)), calls]
         call = np.where(confidence >= min_confidence, best.astype(object), UNCERTAIN)
         result = pd.DataFrame({"call": call, "best_class": best, "confidence": confidence})

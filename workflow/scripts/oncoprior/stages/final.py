@@ -50,5 +50,6 @@ def package_model(
         optional_tables=is_ensemble,
         gene_names=load_names(gene_names).subset(genes).to_json(),
         calibration=calibration,
+        own_calls=True,
         provenance=provenance,
     )
