@@ -7,7 +7,6 @@ dependencies:
   - numpy=2.4.6
   - pip=26.2.1
   - pip:
-      - captum==0.9.0
       - charset-normalizer==3.5.3
       - filelock==4.7.0
       - jinja2==3.1.6

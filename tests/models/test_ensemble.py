@@ -82,6 +82,13 @@ def test_the_scaler_shrugs_off_outliers_gaps_and_constants():
     assert not scaled[::3, 1].any() and not scaled[:, 2:].any()
 
 
+def test_a_model_sees_a_flag_that_few_patients_carry():
+    table, labels = planted_cohort(400)
+    table["mutation"] = (np.arange(400) < 2).astype(float)
+    scaled = make_model("logistic").fit(table, labels).scaler_.transform(table.to_numpy())[:, -1]
+    assert scaled[0] - scaled[-1] == pytest.approx(2)
+
+
 def test_an_interrupted_search_ends_like_a_whole_one(tmp_path):
     table, labels = planted_cohort()
     arguments = make_model("svm"), table, labels, np.arange(len(table)) % 4 == 0

@@ -20,6 +20,7 @@ FORMAT_VERSION = 1
 PathLike = str | os.PathLike[str]
 
 _METADATA_KEY = b"oncoprior"
+_MATRIX_ROWS = 128  # Small batches keep Parquet's buffers far below the size of a matrix.
 # Spreadsheets run a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)")
 
@@ -51,9 +52,15 @@ def write_parquet(table: pd.DataFrame | pa.Table, path: PathLike, **details: Any
     """Write a table without its index. `details` must be JSON values, and come back from `read_details`."""
     if isinstance(table, pd.DataFrame):
         table = pa.Table.from_pandas(table, preserve_index=False)
+    with _writer(path, table.schema, details) as writer:
+        writer.write_table(table)
+
+
+@contextmanager
+def _writer(path: PathLike, schema: pa.Schema, details: dict[str, Any], **options: Any) -> Iterator[pq.ParquetWriter]:
     metadata = {_METADATA_KEY: json.dumps({"format_version": FORMAT_VERSION, **details})}
-    with atomic(path) as scratch:
-        pq.write_table(table.replace_schema_metadata(metadata), scratch)
+    with atomic(path) as scratch, pq.ParquetWriter(scratch, schema.with_metadata(metadata), **options) as writer:
+        yield writer
 
 
 def read_details(path: PathLike) -> dict[str, Any]:
@@ -83,10 +90,15 @@ def read_by_sample(path: PathLike) -> pd.DataFrame:
 
 def write_matrix(matrix: pd.DataFrame, path: PathLike, **details: Any) -> None:
     """Write samples x features as one list column, since Parquet is slow with 20,000 columns."""
-    flat = pa.array(np.ascontiguousarray(matrix.to_numpy(np.float32)).ravel())
-    rows = pa.FixedSizeListArray.from_arrays(flat, matrix.shape[1])
-    table = pa.table({"sample": list(matrix.index), "values": rows})
-    write_parquet(table, path, features=list(matrix.columns), **details)
+    values, details = matrix.to_numpy(np.float32), {"features": list(matrix.columns), **details}
+    schema = pa.schema({"sample": pa.array(list(matrix.index)).type, "values": pa.list_(pa.float32(), values.shape[1])})
+    # A dictionary shrinks copy number twentyfold, but only slows expression down.
+    few_values = len(np.unique(values[:1])) < 256
+    with _writer(path, schema, details, use_dictionary=few_values, write_statistics=False) as writer:
+        for start in range(0, len(values), _MATRIX_ROWS):
+            rows = slice(start, start + _MATRIX_ROWS)
+            lists = pa.FixedSizeListArray.from_arrays(pa.array(values[rows].ravel()), values.shape[1])
+            writer.write_table(pa.table([list(matrix.index[rows]), lists], schema=schema))
 
 
 def read_matrix(path: PathLike) -> pd.DataFrame:
@@ -94,8 +106,7 @@ def read_matrix(path: PathLike) -> pd.DataFrame:
     with pq.ParquetFile(path) as file:
         values = np.empty((file.metadata.num_rows, len(features)), np.float32)
         samples: list[str] = []
-        # Small batches keep Parquet's decoding buffers far below the size of the matrix.
-        for batch in file.iter_batches(batch_size=128):
+        for batch in file.iter_batches(batch_size=_MATRIX_ROWS):
             block = batch["values"].flatten().to_numpy().reshape(len(batch), -1)
             values[len(samples) : len(samples) + len(batch)] = block
             samples += batch["sample"].to_pylist()

@@ -62,7 +62,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         if not self.features_:
             raise no_shared_gene("the prior")
         values = self._values(table)
-        self.scaler_ = Scaler.fit(values)
+        self.scaler_ = Scaler.fit(values, flags=True)
         self.members_: dict[str, Model] = {}
         group_of = np.arange(len(table)) if groups is None else np.asarray(groups)
         held = hold_out(codes, group_of, 0.2, self.seed) if validation is None else np.asarray(validation, bool)

@@ -164,7 +164,10 @@ class Wiring:
 
     def enrich_inputs(self, task: Task, edition: str) -> Files:
         evidence = self.study.evidence(task)
-        files = {
+        modular = [model for model in task.chosen("explain") if "complexes" in self.study.model(model)]
+        files = self.gene_names("copy_number" in task.kinds.values()) | {
+            "complex_rankings": [f"{self.task_folder(task)}/explain/{model}/importance.parquet" for model in modular],
+            "complexes": [self.priors(task, model)["complexes"] for model in modular],
             "rankings": self.explanations(task, "genes"),
             "controls": self.controls(task, edition),
             "libraries": [self.library(name) for name in self.config["enrichment"]["libraries"]],

@@ -35,7 +35,7 @@ def predict_with_priors(
     """
     columns, codes = table.columns, np.unique(np.asarray(labels), return_inverse=True)[1]
     values = table.to_numpy(np.float32)
-    scaler = Scaler.fit(values)
+    scaler = Scaler.fit(values, flags=True)
     scaled = scaler.transform(values)
     test = scaler.transform(test_table.reindex(columns=columns).to_numpy(np.float32))
     held, groups = np.asarray(validation, bool), np.arange(len(table))
