@@ -1,4 +1,4 @@
-"""Whole commands, start-up included, on simulated cohorts of 20,000 genes. They have no peer."""
+"""The command line and Snakemake, start-up included, at three sizes."""
 
 import os
 import subprocess
@@ -8,16 +8,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-from pyarrow import csv
+import yaml
 
+from benchmarks.cohorts import HGNC, LIBRARY, NETWORK, SIZES, Size, write_cohort
 from benchmarks.timing import Result
-
-GENES = 20_000
-HGNC = "kb/genes/hgnc_complete_set.2018-11.txt.gz"
-STRING = "kb/string/string_v11.5_gt700.tsv.gz"
 
 
 def command(case: str, *arguments: object) -> Result:
@@ -36,42 +31,34 @@ def command(case: str, *arguments: object) -> Result:
     return Result(case, time.perf_counter() - start, int(finished.stdout) / 1024)
 
 
-def write_cohort(folder: Path, genes: np.ndarray, patients: int) -> tuple[Path, Path]:
-    random = np.random.default_rng(patients)
-    labels, levels = np.arange(patients) % 4, np.random.default_rng(0).uniform(5, 12, GENES).astype(np.float32)
-    values = levels + random.standard_normal((patients, GENES), np.float32)
-    values[:, :200] += 0.5 * (np.arange(200) % 4 == labels[:, None])
-    samples = [f"S{number}" for number in range(patients)]
-    table, sheet = folder / f"rna_{patients}.tsv", folder / f"sheet_{patients}.tsv"
-    columns = {"gene": genes} | dict(zip(samples, values.round(3), strict=True))
-    csv.write_csv(pa.table(columns), table, csv.WriteOptions(delimiter="\t"))
-    pd.DataFrame({"sample": samples, "subtype": labels}).to_csv(sheet, sep="\t", index=False)
-    return table, sheet
-
-
 def run(data: Path) -> Iterator[Result]:
     data = data.resolve()
     command("", "--help")
     yield command("oncoprior --help", "--help")
-    known = pd.read_csv(data / HGNC, sep="\t", usecols=["symbol", "locus_group"])
-    coding_first = known.sort_values("locus_group", key=lambda group: group != "protein-coding gene", kind="stable")
-    genes = coding_first["symbol"].drop_duplicates().to_numpy(object)[:GENES]
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        yield command("oncoprior cluster, STRING above 700", "cluster", data / STRING, "-o", folder / "complexes")
-        for patients in (1_000, 10_000):
-            table, sheet = write_cohort(folder, genes, patients)
-            study, size = folder / f"study{patients}", f"{patients:,} x {GENES:,} simulated"
-            local = ["--network", data / STRING, "--gene-names", data / HGNC]
-            command("", "init", study, "--table", f"rna={table}", "--samples", sheet, "--label", "subtype", *local)
-            yield command(f"oncoprior check, {size}", "check", study)
-            task = f"results/study{patients}/tasks/subtype"
-            yield command(f"oncoprior run: read and split, {size}", "run", study, f"{task}/splits.parquet", "-c1")
-            for model in ("ensemble", "gincco_dpclus", "x2graph_own"):
-                target = f"{task}/models/{model}/fold_final/model.safetensors"
-                yield command(f"oncoprior run: one {model} fit with its prior, {size}", "run", study, target, "-c1")
-            yield command(
-                f"oncoprior run: pack the final model, {size}", "run", study, f"{task}/model.safetensors", "-c1"
-            )
-            model_file, calls = study / task / "model.safetensors", folder / "calls.tsv"
-            yield command(f"oncoprior predict, {size}", "predict", model_file, "--table", f"rna={table}", "-o", calls)
+        yield command("oncoprior demo", "demo", "--directory", scratch, "-c1")
+        yield command("oncoprior cluster, BioGRID", "cluster", data / NETWORK, "-o", Path(scratch, "complexes"))
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield from (found._replace(case=f"{found.case}; {size}") for found in _study(data, size, Path(scratch)))
+
+
+def _study(data: Path, size: Size, folder: Path) -> Iterator[Result]:
+    """The study that `init` writes, but for its number of splits."""
+    (table, sheet), study = write_cohort(data, size, folder), folder / "study"
+    cohort = ["--table", f"rna={table}", "--samples", sheet, "--label", "subtype"]
+    local = ["--network", data / NETWORK, "--gene-names", data / HGNC, "--gene-sets", data / LIBRARY]
+    yield command("oncoprior init", "init", study, *cohort, *local)
+    config = yaml.safe_load((study / "config.yaml").read_text())
+    config["tasks"]["subtype"]["splits"] = {"scheme": "repeats", "folds": 2}
+    (study / "config.yaml").write_text(yaml.safe_dump(config))
+    yield command("oncoprior check", "check", study)
+    yield command("oncoprior run, two splits", "run", study, "-c1")
+    yield command("oncoprior run, with nothing to do", "run", study, "-c1")
+    model = study / "results/study/tasks/subtype/model.safetensors"
+    yield command("oncoprior predict", "predict", model, "--table", f"rna={table}", "-o", folder / "calls.tsv")
+
+    jobs = pd.read_csv(study / "results/study/provenance/jobs.tsv", sep="\t")
+    model_name = jobs["job"].str.extract(r"^(?:train|controls|explain)/\w+(/\w+)", expand=False).str.replace("/", " ")
+    for name, alike in jobs.groupby(jobs["rule"] + model_name.fillna("")):
+        yield Result(f"job: {name}", alike["seconds"].median(), alike["peak_mb"].max())

@@ -4,7 +4,7 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from oncoprior.stages.job import peak_mb
 
@@ -18,15 +18,16 @@ class Result(NamedTuple):
     peer_peak_mb: float | None = None
 
 
+def timed(work: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
 def best_seconds(work: Callable[[], object], repeats: int = 3, warm_up: bool = True) -> float:
     if warm_up:
         work()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return min(timed(work)[0] for _ in range(repeats))
 
 
 def in_new_process(function: Callable[..., object], *arguments: object) -> tuple[object, float]:

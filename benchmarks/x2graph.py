@@ -4,8 +4,7 @@ Both sides run on one thread. Copy number and networks are real; expression is r
 genes, since the work does not depend on the values. Our times include drawing the graphs, and the peer's do not.
 """
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +18,7 @@ from torch_geometric.data import Batch, Data
 from torch_geometric.explain import Explainer, GNNExplainer
 from torch_geometric.nn import global_add_pool, global_mean_pool
 
-from benchmarks.timing import Result, best_seconds, in_new_process
+from benchmarks.timing import Result, best_seconds, in_new_process, timed
 from oncoprior.knowledge.build import read_network
 from oncoprior.models.training import Adam
 from oncoprior.models.x2graph.classifier import Classifier
@@ -156,12 +155,6 @@ def _prepare(model: X2Graph, table: pd.DataFrame) -> Tensor:
     return model._node_values(model._values(table))
 
 
-def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
-
-
 def _our_step(model: X2Graph, table: pd.DataFrame) -> tuple[float, np.ndarray]:
     values = _prepare(model, table)
     optimiser = Adam(model.classifier_.train().requires_grad_())
@@ -173,7 +166,7 @@ def _our_step(model: X2Graph, table: pd.DataFrame) -> tuple[float, np.ndarray]:
         optimiser.step(model.learning_rate)
         return scores.detach().numpy()
 
-    return _timed(step)
+    return timed(step)
 
 
 def _peer_step(model: X2Graph, table: pd.DataFrame, size: int) -> tuple[float, np.ndarray]:
@@ -194,14 +187,14 @@ def _peer_step(model: X2Graph, table: pd.DataFrame, size: int) -> tuple[float, n
         optimiser.step(model.learning_rate)
         return torch.cat(parts).numpy()
 
-    return _timed(step)
+    return timed(step)
 
 
 def _evaluation(model: X2Graph, table: pd.DataFrame, patients: int) -> tuple[float, float]:
     values = _prepare(model, table)[:patients]
-    seconds, scores = _timed(lambda: model._mean_logits(model._views(values, 1, model._shared), patients))
+    seconds, scores = timed(lambda: model._mean_logits(model._views(values, 1, model._shared), patients))
     stock, data = _Stock(model.classifier_), _as_data(model.sampler_.sample(values))
-    peer_seconds, expected = _timed(lambda: torch.cat([stock.on([graph]) for graph in data]))
+    peer_seconds, expected = timed(lambda: torch.cat([stock.on([graph]) for graph in data]))
     np.testing.assert_allclose(scores, expected, atol=1e-4 * expected.abs().max())
     return seconds, peer_seconds
 
@@ -219,7 +212,7 @@ def _explanation(model: X2Graph, table: pd.DataFrame, patients: int, steps: int)
             batch = Batch.from_data_list([graph])
             explainer(stock.embed(batch), batch.edge_index, target=_labels(1), graphs=batch)
 
-    return seconds / patients, _timed(explain_each)[0] / patients
+    return seconds / patients, timed(explain_each)[0] / patients
 
 
 def _fit(model: X2Graph, table: pd.DataFrame, patients: int) -> float:
@@ -227,4 +220,4 @@ def _fit(model: X2Graph, table: pd.DataFrame, patients: int) -> float:
     torch.set_num_threads(1)
     rows = table.iloc[np.arange(patients) % len(table)]
     model.set_params(patience=model.epochs)
-    return _timed(lambda: model.fit(rows, _labels(patients), np.arange(patients) // CLASSES % 8 == 0))[0]
+    return timed(lambda: model.fit(rows, _labels(patients), np.arange(patients) // CLASSES % 8 == 0))[0]
