@@ -1,12 +1,18 @@
-# Both papers' settings and budgets as published. It needs a GPU or a cluster.
+# Both papers' settings, as far as they are published. It needs a GPU or a cluster.
 study: paper
 trials: 50
 settings:
   gincco: &gincco
-    {epochs: 500, patience: 500, batch_size: 32, learning_rate: 0.0001, cosine: false, input_dropout: 0.0, bias: false, xavier: true}
+    {epochs: 500, patience: 500, batch_size: 32, learning_rate: 0.0001, cosine: false, input_dropout: 0.0, bias: false, xavier: true,
+     balance_classes: true}
   mlp: {<<: *gincco, compress: false}
   graphreg: {<<: *gincco, hidden: 1600}
-  fusion: {shrinkage: 0}
+  fusion: {shrinkage: 0, class_balance: 1}
+  logistic: &balanced {class_balance: 1}
+  lasso: *balanced
+  ridge: *balanced
+  svm: *balanced
+  xgboost: *balanced
   x2graph:
     readout: mean
     dropout: 0.0
@@ -20,21 +26,25 @@ settings:
     explain_steps: 100
     explain_rate: 0.01
 
-# X2Graph's Table I. Each is the first trial of its search; with trials: 0 it is the only one.
+# X2Graph's Table I is the outcome of its authors' search, so these are not searched again.
 models:
   x2graph_mondo: &mondo
+    trials: 0
     by_kind:
       copy_number: {architecture: sg, layers: 2, width: 128, activation: gelu, norm: null}
       expression: {architecture: gcn, layers: 2, width: 512, activation: gelu, norm: instance}
   x2graph_reactome:
+    trials: 0
     by_kind:
       copy_number: {architecture: gen, layers: 2, width: 128, activation: prelu, norm: layer}
       expression: {architecture: sage, layers: 2, width: 1024, activation: relu, norm: instance}
   x2graph_biogrid:
+    trials: 0
     by_kind:
       copy_number: {architecture: gcn, layers: 4, width: 512, activation: gelu, norm: batch}
       expression: {architecture: gat, layers: 2, width: 256, activation: gelu, norm: instance}
   x2graph_clinical:
+    trials: 0
     settings:
       architecture: pna
       layers: 3
