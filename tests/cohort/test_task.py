@@ -5,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from oncoprior import InputError
 from oncoprior.cohort.labels import make_labels
+from oncoprior.cohort.leaks import plan_with_exclusions
 from oncoprior.cohort.screening import duplicate_pairs, giveaway_features
 from oncoprior.cohort.task import plan_task
 from oncoprior.storage import read_matrix, write_matrix, write_tsv
@@ -92,6 +93,19 @@ def test_bad_sheets_are_refused(change, message):
     table, labels = planted_cohort()
     with pytest.raises(InputError, match=message):
         plan(table, change(labels.to_frame("y")))
+
+
+@pytest.mark.parametrize("kind", ["expression", "copy_number", "features"])
+def test_the_label_and_group_are_dropped_from_any_table(kind):
+    table, labels = planted_cohort()
+    codes, sites = pd.factorize(labels)[0], np.arange(len(labels)) // 2
+    sheet = pd.DataFrame({"Subtype": codes, "site": sites}, labels.index).astype(str)
+    options = {"label": "Subtype", "group": "site", "splits": {"scheme": "kfold", "folds": 5}, "seed": 0}
+    tables = {"own": table.assign(SUBTYPE=codes, SITE=sites)}
+    _, steps, excluded = plan_with_exclusions(sheet, tables, {"own": kind}, options, ["G70"])
+    assert excluded == ["G70", "SITE", "SUBTYPE"]
+    assert steps[-2].reason == "they define the task: SITE, SUBTYPE"
+    assert "SUBTYPE" not in steps[-1].reason
 
 
 def test_a_copy_of_the_label_is_flagged():

@@ -50,7 +50,7 @@ def plan_task(
 
     gene_tables = [table for name, table in tables.items() if kinds[name] != "features"]
     twins = [pair for table in gene_tables for pair in duplicate_pairs(table) if set(pair) <= set(labels.index)]
-    ties = _patients(sheet.loc[labels.index])
+    ties = patient_ids(sheet.loc[labels.index])
     if group:
         ties[f"a value of {group}"] = column(sheet, group)[labels.index]
     groups = _link(labels.index, twins + [pair for values in ties.values() for pair in _groupmates(values)])
@@ -64,7 +64,7 @@ def plan_task(
     return pd.DataFrame({"label": labels, "group": groups}).join(roles), steps
 
 
-def _patients(sheet: pd.DataFrame) -> dict[str, pd.Series]:
+def patient_ids(sheet: pd.DataFrame) -> dict[str, pd.Series]:
     """Whatever shows that some samples are from one patient, who must not be both trained and tested on."""
     titles = set(map(key, PATIENT_COLUMNS))
     found = {f"a value of {name}": values for name, values in sheet.items() if key(str(name)) in titles}

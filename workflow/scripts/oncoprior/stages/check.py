@@ -16,7 +16,7 @@ from oncoprior.models.registry import make_model
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.stages.cohorts import table_for_sheet
 from oncoprior.stages.knowledge import cover
-from oncoprior.stages.tasks import plan_with_exclusions
+from oncoprior.stages.tasks import plan_from_config
 from oncoprior.storage import PathLike
 from oncoprior.study.config import resolve
 from oncoprior.study.study import Study, Task
@@ -72,7 +72,7 @@ class Audit:
         options = self.wiring.task_options(task)
         if task.has_genes and (source := self.study.config["gene_names"]) and not self._at_hand(source):
             options, file = options | {"exclude_genes": []}, None
-        plan, steps, _ = plan_with_exclusions(sheet, tables, task.kinds, self._names(), options, file)
+        plan, steps, _ = plan_from_config(sheet, tables, task.kinds, self._names(), options, file)
         yield from steps
         if survival := self.study.cohort(task.cohort).get("survival"):
             known = time_to_event(sheet, **survival).loc[plan.index].dropna()
