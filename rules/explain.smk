@@ -28,3 +28,5 @@ use rule stage as enrich with:
         task=lambda w: w.task,
         options=study.config["enrichment"],
         disease=lambda w: study.evidence(tasks[w.task]),
+        parts=lambda w: {model: study.parts_of(model) for model in tasks[w.task].chosen("explain")},
+        copy_number=lambda w: "copy_number" in tasks[w.task].kinds.values(),

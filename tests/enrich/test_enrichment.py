@@ -127,6 +127,15 @@ def test_the_live_service_gives_the_same_table(server):
     pd.testing.assert_frame_equal(live, enrich(lists, library, background))
 
 
+def test_for_copy_number_the_service_gives_only_its_library(server):
+    lists, library, background = example(1)
+    serve_enrichr(server, library)
+    positions = pd.DataFrame({"chromosome": "1", "band": np.arange(300) // 2}, background)
+    live = enrich_live(lists, "Example", background, server.url, positions)
+    pd.testing.assert_frame_equal(live, enrich(lists, library, background, positions))
+    assert len(server.requests) == 1
+
+
 def test_live_failures_are_one_message(server):
     lists, library, background = example(1)
     serve_enrichr(server, library)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 from scipy.special import gammaln
 
+from oncoprior.enrich.loci import band_numbers, locus_tails
 from oncoprior.knowledge.gene_sets import GeneSets
 
 
@@ -35,24 +36,24 @@ class Universe:
         rows = pc.index_in(pc.utf8_upper(members), pa.array(list(spellings), pa.string())).fill_null(-1).to_numpy()
         columns = np.repeat(np.arange(len(library)), [len(library[term]) for term in self.terms])
         known = rows >= 0
-        self._members = sparse.csr_array(
+        self.members = sparse.csr_array(
             (np.ones(known.sum(), bool), (rows[known], columns[known])), shape=(len(spellings), len(library))
         )
-        self.term_sizes = np.bincount(self._members.indices, minlength=len(library))
+        self.term_sizes = np.bincount(self.members.indices, minlength=len(library))
 
     def rows(self, genes: list[str]) -> np.ndarray:
         return np.array(sorted(self._rows[gene] for gene in self._rows.keys() & map(str.upper, genes)), np.int64)
 
     def overlaps(self, genes: list[str]) -> Overlaps:
         rows = self.rows(genes)
-        hits = self._members[rows].tocsc()
+        hits = self.members[rows].tocsc()
         terms = np.flatnonzero(np.diff(hits.indptr))
         offsets = np.append(hits.indptr[terms], hits.nnz)
         names = pa.LargeListArray.from_arrays(offsets, self.genes.take(rows[hits.indices]))
         return Overlaps(terms, np.diff(offsets), pc.binary_join(names, pa.scalar(";", pa.large_string())), len(rows))
 
     def table(self, name: str, found: Overlaps, p_values: np.ndarray) -> pa.Table:
-        order = np.argsort(p_values, kind="stable")
+        order = np.argsort(-found.counts if np.isnan(p_values).any() else p_values, kind="stable")
         terms, overlap, p_values = found.terms[order], found.counts[order].astype(np.int64), p_values[order]
         sizes = self.term_sizes[terms]
         neither = len(self.genes) - sizes - found.list_size + overlap
@@ -78,17 +79,27 @@ class Universe:
         return pa.concat_tables([self.table("", self.overlaps([]), np.empty(0)), *tables]).to_pandas()
 
 
-def enrich(gene_lists: dict[str, list[str]], library: GeneSets, background: list[str]) -> pd.DataFrame:
+def enrich(
+    gene_lists: dict[str, list[str]], library: GeneSets, background: list[str], positions: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """One row per list and term that overlap, in the lists' order, then by p-value and term.
 
     Genes outside `background` count nowhere. `genes` is the overlap, sorted and joined by semicolons.
+    For copy number, give `GeneNames.positions()`: the p-values then count loci rather than genes.
     """
     universe = Universe(library, background)
     log_factorials = gammaln(np.arange(len(universe.genes) + 1) + 1)
+    bands = None if positions is None else band_numbers(universe.genes.to_pylist(), positions)
     tables = []
     for name, genes in gene_lists.items():
         found = universe.overlaps(genes)
-        tables.append(universe.table(name, found, _upper_tails(found, universe.term_sizes, log_factorials)))
+        if bands is None:
+            p_values = _upper_tails(found, universe.term_sizes, log_factorials)
+        else:
+            rows = universe.rows(genes)
+            hits = universe.members[rows][:, found.terms]
+            p_values = locus_tails(hits, bands, rows, universe.term_sizes[found.terms])
+        tables.append(universe.table(name, found, p_values))
     return universe.join(tables)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import requests
 
-from oncoprior.enrich.enrichment import Overlaps, Universe
+from oncoprior.enrich.enrichment import Overlaps, Universe, enrich
 from oncoprior.errors import InputError
 from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import GeneSets
@@ -21,11 +21,17 @@ ENRICHR_URL = "https://maayanlab.cloud"
 
 
 def enrich_live(
-    gene_lists: dict[str, list[str]], library_name: str, background: list[str], url: str = ENRICHR_URL
+    gene_lists: dict[str, list[str]],
+    library_name: str,
+    background: list[str],
+    url: str = ENRICHR_URL,
+    positions: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """The table of `enrich`, with the service's overlaps and p-values."""
     try:
         with Session() as session:
+            if positions is not None:  # The service counts only genes, so it gives the library and no more.
+                return enrich(gene_lists, _library(session, url.rstrip("/"), library_name), background, positions)
             return _enrich(session, url.rstrip("/"), gene_lists, library_name, background)
     except requests.RequestException as error:
         reason = describe(error)

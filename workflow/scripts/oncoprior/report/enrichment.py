@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from oncoprior.enrich.top_genes import COMPLEX
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import add_legend, finish, new_axes, series_style, short
@@ -14,32 +15,52 @@ from oncoprior.report.wording import ALPHA, listed, percent
 def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
     if not len(terms := task.rows("enrichment", model=model)):
         return
-    found = terms[terms["fdr"] < ALPHA].sort_values("p_value", kind="stable")
-    overall = found["class"] == ALL_CLASSES
-    caption = (
-        "Terms that hold more of the top genes than chance would, among the genes that the model could see. "
-        f"FDR is the false discovery rate; terms under {ALPHA} are shown. "
-    )
-    if terms["null_share"].notna().any():
-        caption += (
-            "“Null models” is the share of models with a scrambled prior whose top genes give the term too: "
-            "when it is high, the term is no credit to the prior."
+    if terms["fdr"].isna().all():
+        yield Paragraph(
+            "Enrichment was not tested. Copy number changes in runs of neighbouring genes, so the test needs their "
+            "cytobands, and most have none: set gene_names to a gene table with locations."
         )
-    else:
-        caption += "No null models were run to check them, and well-studied genes match disease terms easily."
+        return
+    found = terms[terms["fdr"] < ALPHA].sort_values("p_value", kind="stable")
+    overall, of_complex = found["class"] == ALL_CLASSES, found["class"].str.startswith(COMPLEX)
+    method = f"FDR is the false discovery rate; terms under {ALPHA} are shown. "
+    if "copy_number" in task.tables.values():
+        method += "Neighbouring genes count once, since their copy number changes together. "
+    caption = (
+        f"Terms that hold more of the top genes than chance would, among the genes that the model could see. {method}"
+    )
+    unchecked = "No null models were run to check them, and well-studied genes match disease terms easily."
+    checked = (
+        "“Null models” is the share of models with a scrambled prior whose top genes give the term too: "
+        "when it is high, the term is no credit to the prior."
+    )
     if overall.any():
         best = found[overall].groupby("library", sort=False).head(5)
-        yield Table("Enrichment", caption, _cells(best), (0, 1))
+        yield Table(
+            "Enrichment", caption + (checked if best["null_share"].notna().any() else unchecked), _cells(best), (0, 1)
+        )
     else:
         libraries = listed(terms["library"].unique())
         yield Paragraph(
             f"Enrichment: over all classes, no term of {libraries} has a false discovery rate under {ALPHA}."
         )
-    if not overall.all():
-        best = found[~overall].groupby("class").head(3).sort_values("class", kind="stable")
-        cells = _cells(best)
-        cells.insert(0, "Called as", best["class"].to_numpy())
-        yield from section("Enrichment by class", [Table("", caption, cells, (0, 1, 2))], folded=True)
+    if len(by_class := found[~overall & ~of_complex]):
+        table = _by_list(by_class, sorted(by_class["class"].unique()), "Called as", caption + unchecked)
+        yield from section("Enrichment by class", [table], folded=True)
+    if of_complex.any():
+        caption = (
+            f"Terms that hold more of each top complex's genes than chance would, as in the GINCCo paper. {method}"
+            "A complex's genes are related whatever a model makes of them, so the terms only say what it is."
+        )
+        table = _by_list(found[of_complex], list(terms["class"].unique()), "Complex", caption)
+        yield from section("Enrichment of the top complexes", [table], folded=True)
+
+
+def _by_list(terms: pd.DataFrame, order: list[str], heading: str, caption: str) -> Table:
+    best = pd.concat(terms[terms["class"] == name].head(3) for name in order)
+    cells = _cells(best)
+    cells.insert(0, heading, best["class"].str.removeprefix(COMPLEX).to_numpy())
+    return Table("", caption, cells, (0, 1, 2))
 
 
 def _cells(terms: pd.DataFrame) -> pd.DataFrame:
@@ -53,7 +74,7 @@ def _cells(terms: pd.DataFrame) -> pd.DataFrame:
         )
         for row in terms.itertuples()
     ]
-    cells = pd.DataFrame(rows, columns=["Term", "Library", "Top genes in the term", "FDR", "Null models"])
+    cells = pd.DataFrame(rows, columns=["Term", "Library", "Genes in the term", "FDR", "Null models"])
     return cells if terms["null_share"].notna().any() else cells.iloc[:, :-1]
 
 
@@ -73,4 +94,6 @@ def evidence_charts(task: TaskResults) -> Iterator[Chart]:
     )
     if evidence["background_share"].notna().any():
         caption += " Dotted lines give that share among all the genes that the model could see."
+    if "copy_number" in task.tables.values():
+        caption += " Top copy-number genes are often neighbours, so one region can move a share a long way by chance."
     yield finish(axes, f"{task.name}/evidence", "Known disease genes", caption, evidence)
