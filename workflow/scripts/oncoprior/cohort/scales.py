@@ -4,14 +4,19 @@ from collections import Counter
 
 import numpy as np
 
+from oncoprior.audit import Step
 from oncoprior.errors import InputError
+from oncoprior.sources.cells import few
 
 SCALES = ("counts", "linear", "log", "zscore", "none")
 DESCRIPTIONS = {"counts": "counts become log2(CPM + 1)", "linear": "linear values become log2(x + 1)"}
 
 # A log2 value over this would be a billion in linear units.
 _LOG_CEILING = 30
+_LINEAR_SHARE = 0.002
 _VOTERS = 200
+# On fewer genes, samples of one scale can look unlike each other.
+_MIN_GENES = 100
 
 
 def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
@@ -25,13 +30,30 @@ def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
     if scale == "unclear":
         raise InputError(f"{source} has both negative and very large values; set scale to one of {', '.join(SCALES)}.")
     unlogged = tally["counts"] + tally["linear"]
-    if min(unlogged, tally.total() - unlogged) > 0.1 * tally.total() and len(values) >= 100:
+    if min(unlogged, tally.total() - unlogged) > 0.1 * tally.total() and len(values) >= _MIN_GENES:
         odd = next(name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != (scale in DESCRIPTIONS))
         raise InputError(
             f"{source} mixes scales: {count} samples look like {scale} but {odd!r} like {votes[odd]}; "
             "bring them to one unit, or set scale."
         )
     return scale
+
+
+def stray_samples(values: np.ndarray, samples: list[str], scale: str) -> list[Step]:
+    """A warning of the samples that look unlogged in a logged table, or the reverse, however few they are."""
+    if len(values) < _MIN_GENES:
+        return []
+    unlogged = scale in DESCRIPTIONS
+    # Counting large values clears nearly every sample at a fraction of the cost of judging it.
+    large = sum((values[start : start + 256] > _LOG_CEILING).sum(0) for start in range(0, len(values), 256))
+    suspects = np.flatnonzero(large < max(2, _LINEAR_SHARE * len(values)) if unlogged else large)
+    votes = {samples[suspect]: _sample_scale(values[:, suspect]) for suspect in suspects}
+    odd = [name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != unlogged]
+    reason = (
+        f"WARNING: the table is read as {scale}, but {len(odd)} of its samples look "
+        f"{'logged' if unlogged else 'unlogged'} ({few(odd)}); bring them to the same unit, or remove them"
+    )
+    return [Step("mixed scales", "samples", len(samples), len(samples), reason)] if odd else []
 
 
 def _sample_scale(values: np.ndarray) -> str | None:
@@ -45,7 +67,7 @@ def _sample_scale(values: np.ndarray) -> str | None:
             return "zscore"
     whole = not negative and (values == np.rint(values)).all()
     # A few wild cells in logged data must not make it linear.
-    if large < max(2, 0.002 * len(values)) and not (large and (whole or len(values) < 5)):
+    if large < max(2, _LINEAR_SHARE * len(values)) and not (large and (whole or len(values) < 5)):
         return "log"
     if negative:
         return "unclear" if large > 0.05 * len(values) else "log"

@@ -12,7 +12,7 @@ from oncoprior.cohort.features import encode_features
 from oncoprior.cohort.gene_axis import GeneLabels, count_genes, id_type, infer_orientation, is_summary, name_genes
 from oncoprior.cohort.matrix_cells import LABEL_KEYS, read_cells
 from oncoprior.cohort.samples import ID_COLUMNS, match_samples, read_sheet, tidy_id
-from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, to_log_scale
+from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, stray_samples, to_log_scale
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, is_total, key
 from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS
@@ -97,8 +97,11 @@ def _read_genes(
     kept, sample_steps = _choose_samples(values, [tidy_id(sample) for sample in sample_ids], barcodes, table)
     if len(kept) < values.shape[1]:
         values = values[:, list(kept.values())]
-    if scale == "auto":
-        scale = infer_scale(values, list(kept), source) if kind == "expression" else "none"
+    if scale == "auto" and kind == "expression":
+        scale = infer_scale(values, list(kept), source)
+        steps += stray_samples(values, list(kept), scale)
+    elif scale == "auto":
+        scale = "none"
     to_log_scale(values, scale, source)
     if scale in DESCRIPTIONS:
         steps.append(Step("scale", "genes", len(values), len(values), DESCRIPTIONS[scale]))
