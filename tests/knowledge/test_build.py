@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 
 from oncoprior.errors import InputError
-from oncoprior.knowledge.build import expand_to_columns, read_gene_list, read_gene_sets, read_network
+from oncoprior.knowledge.build import read_network
+from oncoprior.knowledge.columns import expand_to_columns
+from oncoprior.knowledge.gene_lists import read_gene_list
+from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.sources.gene_names import GeneNames
 
@@ -125,6 +128,22 @@ def test_a_providers_table_may_be_saved_again_with_quotes(write):
     rows = [BIOGRID.strip().split("\t"), ["1", "4", "1", "TP53", "ESR1", "9606", "9606", "-"]]
     text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
     assert pairs(read_network(write(text), "biogrid", NAMES)[0]) == {("ESR1", "TP53")}
+
+
+def test_biogrid_in_another_order_is_read_by_its_titles_or_refused(write):
+    rows = [BIOGRID.strip().split("\t"), *[["1", "4", "1", "TP53", "ESR1", "9606", "9606", "in two assays"]] * 2]
+    text = "".join("\t".join([row[3], *row[:3:-1], *row[1:3]]) + "\n" for row in rows)
+    assert pairs(read_network(write(text), "auto", NAMES)[0]) == {("ESR1", "TP53")}
+
+    cells = dict(enumerate(["7", "4", "1", "8", "9", "-", "-", "TP53", "ESR1"])) | {
+        12: "physical",
+        15: "9606",
+        16: "9606",
+    }
+    row = [cells.get(position, "-") for position in range(37)]
+    assert pairs(read_network(write("\t".join(row) + "\n"), "auto", NAMES)[0]) == {("ESR1", "TP53")}
+    with pytest.raises(InputError, match="another order"):
+        read_network(write("\t".join(reversed(row)) + "\n"), "auto", NAMES)
 
 
 def test_nodes_called_like_titles_are_still_nodes(write):

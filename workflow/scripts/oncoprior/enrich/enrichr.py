@@ -11,8 +11,8 @@ import requests
 
 from oncoprior.enrich.enrichment import Overlaps, Universe, enrich
 from oncoprior.errors import InputError
-from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import GeneSets
+from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.sources.download_content import BadContent, check_head
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.http import Session, describe, host

@@ -107,6 +107,15 @@ def read_monarch(path: PathLike) -> Memberships:
     return Memberships(rows["object"].tolist(), (rows["subject_label"] + "|" + rows["subject"]).tolist())
 
 
+READERS = {
+    "gmt": read_gmt,
+    "lines": read_lines,
+    "memberships": read_memberships,
+    "reactome": read_reactome,
+    "monarch": read_monarch,
+}
+
+
 def _ragged_rows(path: PathLike, limit: int | None = None, words: bool = True) -> list[list[str]]:
     """Rows of any length. With `words`, spaces separate cells in a file that has no other separator."""
     lines = []

@@ -24,6 +24,7 @@ _END_TITLE = re.compile(
     r"(symbol|name|id|interactor)?[ab12]?"
 )
 _SIF_RELATION = re.compile(r"pp|pd|binds|activates|inhibits|interacts.*|in-complex-with|controls-.*")
+_EVIDENCE_KINDS = frozenset(("physical", "genetic"))
 _SCORE_TITLES = ("combined_score", "score", "weight", "confidence")
 
 
@@ -62,12 +63,20 @@ def is_biogrid(table: TableFile) -> bool:
 
 
 def _lost_biogrid_header(table: TableFile) -> bool:
-    return len(table.header) == 37 and table.header[0].isdigit()
+    return len(table.header) == 37 and not _EVIDENCE_KINDS.isdisjoint(table.header)
+
+
+def _in_biogrid_order(row: list[str]) -> bool:
+    """Ids and organisms are numbers, symbols are not, and the kind of evidence is in its place."""
+    numbered = all(row[position].isdigit() or row[position] == "-" for position in (0, 1, 2, 3, 4, 15, 16))
+    return numbered and not row[7].isdigit() and not row[8].isdigit() and row[12] in _EVIDENCE_KINDS
 
 
 def read_biogrid(path: PathLike) -> Pairs:
     table = TableFile.open(path, quoted=False)
     if _lost_biogrid_header(table):
+        if not _in_biogrid_order(table.header):
+            raise InputError(f"{path} has BioGRID's columns in another order and no header; restore the header row.")
         table, positions = table.without_header(), [1, 2, 7, 8, 15, 16]
     else:
         positions = [

@@ -7,7 +7,7 @@ import pandas as pd
 
 from oncoprior.cohort.samples import match_samples, read_samples
 from oncoprior.cohort.tables import Table, read_table
-from oncoprior.knowledge.build import read_gene_list
+from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_details, sha256, write_matrix, write_parquet

@@ -6,8 +6,8 @@ import pandas as pd
 
 from oncoprior.complexes.cluster import find_complexes
 from oncoprior.errors import InputError, no_shared_gene
-from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import restrict_sets, save_sets
+from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_details, write_tsv

@@ -11,7 +11,7 @@ from oncoprior.enrich import top_genes
 from oncoprior.enrich.enrichment import enrich
 from oncoprior.enrich.enrichr import enrich_live
 from oncoprior.enrich.evidence import citation_counts
-from oncoprior.knowledge.build import read_gene_list
+from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import GeneSets, load_sets
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_parquet, tagged, write_parquet

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from oncoprior.audit import Step
-from oncoprior.knowledge.build import expand_to_columns, read_gene_sets, read_network
+from oncoprior.knowledge.build import read_network
+from oncoprior.knowledge.columns import expand_to_columns
 from oncoprior.knowledge.gene_sets import save_sets
+from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_details

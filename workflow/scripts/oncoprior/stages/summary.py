@@ -8,8 +8,8 @@ import pandas as pd
 from oncoprior.audit import Step
 from oncoprior.complexes.summary import describe_complexes, recover_known
 from oncoprior.evaluate.controls import judge_priors, summarise_controls
-from oncoprior.knowledge.build import read_gene_sets
 from oncoprior.knowledge.gene_sets import GeneSets, load_sets
+from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_details, read_parquet, write_parquet, write_tsv
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.cohort.leaks import plan_with_exclusions
-from oncoprior.knowledge.build import read_gene_list
+from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_by_sample, read_matrix, write_parquet
