@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
 from oncoprior.knowledge.gene_sets import GeneSets, restrict_sets
+from oncoprior.knowledge.membership import Membership
 
 MIN_KNOWN_SIZE = 3
 # Two complexes match when shared^2 / (size x size) reaches this, the usual cut since MCODE's paper.
@@ -52,11 +51,10 @@ def recover_known(found: GeneSets, known: GeneSets, genes: Iterable[str]) -> dic
 
 def best_matches(found: GeneSets, known: GeneSets) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The best overlap score of each found complex and of each known one, and each known one's best Jaccard index."""
-    sets = [*found.values(), *known.values()]
-    positions, genes = pd.factorize(np.fromiter(chain.from_iterable(sets), object))
-    starts = np.cumsum([0, *map(len, sets)])
-    members = sparse.csr_array((np.ones(len(positions), np.int32), positions, starts), (len(sets), len(genes)))
-    sizes = np.maximum(np.diff(starts), 1).astype(float)
+    # Numbered, since a found complex may share its name with a known one.
+    sets = {str(number): genes for number, genes in enumerate([*found.values(), *known.values()])}
+    members = Membership.from_sets(sets).matrix.astype(np.int32)
+    sizes = np.maximum(np.diff(members.indptr), 1).astype(float)
     holders, found_sizes = members[: len(found)].T.tocsr(), sizes[: len(found)]
     found_scores, known_scores, known_jaccards = np.zeros(len(found)), [], []
     # Large complexes nearly all overlap, so the product is dense and is taken a block at a time.
