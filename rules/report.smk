@@ -42,6 +42,5 @@ use rule stage as report with:
         stage=wiring.stage("report.write_report"),
         tasks=lambda w: wiring.report_tasks(),
         about=lambda w: {
-            key: study.config[key]
-            for key in ("study", "seed", "preset", "simulated", "data_note", "trials", "verdict")
+            key: study.config[key] for key in ("study", "seed", "preset", "simulated", "data_note", "verdict")
         },

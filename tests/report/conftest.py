@@ -96,7 +96,7 @@ def write(folder, tasks, tables=None, **about):
     for number, task in enumerate(tasks):
         write_parquet(task.predictions, folder / f"calls{number}")
         write_parquet(task.sheet, folder / f"sheet{number}", samples=list(task.sheet.index))
-    defaults = {"study": "test", "seed": 0, "preset": None, "simulated": False, "data_note": None, "trials": 0}
+    defaults = {"study": "test", "seed": 0, "preset": None, "simulated": False, "data_note": None}
     write_report(
         [folder / f"{name}.parquet" for name in TABLES],
         [folder / f"calls{number}" for number in range(len(tasks))],

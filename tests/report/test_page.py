@@ -83,7 +83,7 @@ def test_published_scores_stand_only_beside_their_own_task_and_model(task, repor
 def test_ablation(task, report):
     page = report(task(skills={"x2graph_mondo": 2, "x2graph_no_ids": 1, "x2graph_early": 2}, **BRCA_CNV))
     table = page[page.index("<h4>Ablation") :].partition("</table>")[0]
-    assert re.findall(r"paper ([\d.]+)", table) == ["0.8892", "0.6561", "0.7068", "0.3783"]
+    assert re.findall(r"paper ([\d.]+)", table) == ["0.8892", "0.6561", "0.7068", "0.3783", "0.8792", "0.6137"]
     assert "x2graph_early" in table
 
 

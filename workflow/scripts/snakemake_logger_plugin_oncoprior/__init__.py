@@ -8,6 +8,7 @@ import logging
 import shutil
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
@@ -51,6 +52,7 @@ class LogHandler(LogHandlerBase):
     def __post_init__(self) -> None:
         self.estimate: Estimate | None = None
         self.running: dict[int, tuple[str, str, float]] = {}
+        self.reports: list[Path] = []
         self.line_is_open = False
 
     def emit(self, record: Any) -> None:
@@ -62,6 +64,8 @@ class LogHandler(LogHandlerBase):
             self._print(f"{self.estimate.left.total()} jobs to run.")
         elif event == LogEvent.JOB_INFO:
             name = " ".join(filter(None, [record.rule_name, *record.wildcards.values()]))
+            if record.rule_name == "report":
+                self.reports.append(Path(record.output[0]).absolute())
             self.running[record.jobid] = record.rule_name, name, record.created
         elif event == LogEvent.JOB_FINISHED and self.estimate and record.job_id in self.running:
             self._advance(self.estimate, record.job_id, record.created)
@@ -72,6 +76,8 @@ class LogHandler(LogHandlerBase):
         elif record.levelno >= logging.WARNING:
             if not any(echo in text for echo in _ECHOES):
                 self._print(self.format(record))
+            if "No rule to produce" in text:
+                self._print("If that is meant to be a study's folder, it holds no config.yaml; check the path.")
         elif text.startswith(_SHOWN_BEFORE_JOBS):
             self._print(text)
 
@@ -84,6 +90,8 @@ class LogHandler(LogHandlerBase):
             self._print(line, replaceable=sys.stderr.isatty())
         else:
             self._print(f"Finished {done} jobs in {elapsed}.")
+            for report in self.reports:
+                self._print(f"The report is {report}")
 
     def _print(self, text: str, replaceable: bool = False) -> None:
         if text and text != "None":

@@ -16,7 +16,7 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "torch", "to
 _MODELS = {
     "x2graph": "X2Graph: a graph neural network on each sample's genes, linked by {prior}",
     "gincco": "GINCCo: a neural network whose first layer joins genes into the complexes of {prior}",
-    "graphreg": "a linear model that draws together the weights of neighbours in {prior}",
+    "graphreg": "a neural network that draws together the first-layer weights of neighbours in {prior}",
     "fusion": "a weighted combination of {prior}, fitted on validation samples",
     "ensemble": "a calibrated combination of logistic regressions and boosted trees",
     "logistic": "logistic regression",
@@ -51,7 +51,7 @@ def describe_task(task: TaskResults) -> str:
 
 
 def method_blocks(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[Block]:
-    yield Paragraph(" ".join(_sentences(tables, about)))
+    yield Paragraph(" ".join(_sentences(tasks, tables, about)))
     yield Paragraph(_METRIC_MEANINGS)
     models = {name: entry for task in tasks for name, entry in task.models.items()}
     cells = pd.DataFrame([(name, _describe(entry)) for name, entry in models.items()], columns=["Model", "What it is"])
@@ -73,15 +73,20 @@ def _describe(entry: dict[str, Any]) -> str:
     return f"{words} ({settings})" if settings else words
 
 
-def _sentences(tables: Tables, about: dict[str, Any]) -> Iterator[str]:
+def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[str]:
     preset = f"the preset {about['preset']}" if about["preset"] else "no preset"
     yield f"The study ran with oncoprior {__version__}, seed {about['seed']} and {preset}."
     yield (
         "Splits were stratified by class and shared by all models. Scaling, tuning, early stopping, fusion and "
         "calibration saw training and validation samples only; every score is from test samples."
     )
-    if about["trials"]:
-        yield f"Each tuned model had {about['trials']} trials of random search, scored on validation samples."
+    yield (
+        "A task's models weighed classes alike unless set otherwise: equally where balanced accuracy ranks them, and "
+        "else by class size to the power of -0.6. The ensemble is calibrated instead."
+    )
+    for task in tasks:
+        if searched := [f"{name} ({count})" for name, entry in task.models.items() if (count := entry.get("trials"))]:
+            yield f"In {task.name}, trials of random search, scored on validation samples, tuned {listed(searched)}."
     yield (
         "Intervals and paired tests use Nadeau and Bengio's correlated t-test, since folds share training samples. "
         "Each model was compared with the best-scoring one, with Holm's adjustment over those comparisons. The best "
@@ -94,6 +99,10 @@ def _sentences(tables: Tables, about: dict[str, Any]) -> Iterator[str]:
             "covers folds and nulls, leaves out zero and the one-sided p of its rank among them is at most 0.05. "
             "The comparison with no prior at all is a two-sided correlated t-test."
         )
+        graph_models = {name for task in tasks for name, entry in task.models.items() if entry["type"] == "x2graph"}
+        if graph_models & set(tables["verdicts"]["model"]):
+            shorter = listed(f"{key} {value}" for key, value in about["verdict"]["x2graph"].items())
+            yield f"For that, X2Graph was refitted on real and null networks alike, with {shorter}."
     if len(tables["importance"]):
         yield (
             "Importance is the mean absolute attribution over test samples, as a share within each fold: from "

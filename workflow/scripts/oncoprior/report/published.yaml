@@ -17,6 +17,7 @@ models:
   x2graph_unpruned: {type: x2graph, network: mondo}
   x2graph_no_ids: {type: x2graph, network: mondo}
   x2graph_unpruned_no_ids: {type: x2graph, network: mondo}
+  x2graph_early: {type: x2graph, network: [mondo, reactome, biogrid]}
   gincco_mcode: {type: gincco, complexes: mcode}
   gincco_coach: {type: gincco, complexes: coach}
   gincco_ipca: {type: gincco, complexes: ipca}
@@ -57,6 +58,7 @@ tasks:
       x2graph_unpruned: [null, "0.8771", "0.6460", null]
       x2graph_no_ids: [null, "0.7068", "0.3783", null]
       x2graph_unpruned_no_ids: [null, "0.7363", "0.3847", null]
+      x2graph_early: [null, "0.8792", "0.6137", null]
   brca_rna:
     paper: X2Graph
     source: Table III

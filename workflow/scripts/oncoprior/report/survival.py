@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import survdiff
 
 from oncoprior.cohort.labels import time_to_event
-from oncoprior.cohort.task import _patients
+from oncoprior.cohort.task import patient_ids
 from oncoprior.report.blocks import Block, Paragraph
 from oncoprior.report.canvas import FULL, MAX_SERIES, add_legend, finish, new_axes, series_style, short
 from oncoprior.report.results import TaskResults
@@ -65,7 +65,7 @@ def one_per_patient(follow_up: pd.DataFrame, sheet: pd.DataFrame, groups: pd.Ser
     A group may be a patient or a whole site, so it counts as a patient only if its samples share one follow-up.
     """
     rows = follow_up.sort_index().sort_values("time", ascending=False, kind="stable")
-    for ids in _patients(sheet).values():
+    for ids in patient_ids(sheet).values():
         patients = ids[rows.index].str.casefold()
         rows = rows[patients.isna() | ~patients.duplicated()]
     groups = groups[rows.index]

@@ -222,7 +222,7 @@ class Wiring:
                 "name": task.name,
                 "cohort": task.cohort,
                 "tables": task.kinds,
-                "models": {name: self.study.model(name) for name in task.models},
+                "models": {name: self.study.model(name) | {"trials": self.trials(task, name)} for name in task.models},
                 "survival": self.study.cohort(task.cohort).get("survival"),
             }
             | {key: task.options[key] for key in ("label", "metric", "splits", "final_model")}
