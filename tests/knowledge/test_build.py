@@ -141,9 +141,15 @@ def test_biogrid_in_another_order_is_read_by_its_titles_or_refused(write):
         16: "9606",
     }
     row = [cells.get(position, "-") for position in range(37)]
-    assert pairs(read_network(write("\t".join(row) + "\n"), "auto", NAMES)[0]) == {("ESR1", "TP53")}
-    with pytest.raises(InputError, match="another order"):
+    for end in ("\n", "\t\n"):
+        assert pairs(read_network(write("\t".join(row) + end), "auto", NAMES)[0]) == {("ESR1", "TP53")}
+    with pytest.raises(InputError, match="not in BioGRID's order"):
         read_network(write("\t".join(reversed(row)) + "\n"), "auto", NAMES)
+
+
+def test_monarch_is_told_whatever_the_case_of_its_titles(write):
+    text = MONARCH.title() + "HGNC:4\tTP53\t\tMONDO:1\nHGNC:1\tESR1\t\tMONDO:1\n"
+    assert pairs(read_network(write(text), "auto", GeneNames.empty())[0]) == {("ESR1", "TP53")}
 
 
 def test_nodes_called_like_titles_are_still_nodes(write):
@@ -157,6 +163,7 @@ def test_nodes_called_like_titles_are_still_nodes(write):
         ("edges", "source,target\n", {}, "no edge between two different genes"),
         ("edges", "from,score\nTP53,1\n", {"min_score": 1}, "no column of scores"),
         ("edges", "TP53\nMYC\n", {}, "one column"),
+        ("edges", "target,score\nMYC,0.9\n", {}, "one column beside its scores"),
         ("edges", "TP53,MYC\n", {"min_score": 1}, "no column of scores"),
         ("edges", "from,to,score\nTP53,MYC,0.9\n", {"min_score": 700}, "the top is 0.9"),
         ("edges", "from,to,score\nTP53,MYC,high\n", {"min_score": 1}, "'high' among its scores"),

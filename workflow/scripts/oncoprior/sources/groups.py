@@ -34,7 +34,7 @@ def group_format(path: PathLike) -> str | None:
     rows = _ragged_rows(path, limit=200)
     if 2 * sum(len(row) > 5 and row[1].startswith("R-") and "://" in row[2] for row in rows) > len(rows):
         return "reactome"
-    if any(set(_MONARCH_COLUMNS) <= set(row) for row in rows[:5]):
+    if any(set(map(key, _MONARCH_COLUMNS)) <= set(map(key, row)) for row in rows[:5]):
         return "monarch"
     titles = {key(name) for name in (*GENE_COLUMNS, *_MEMBER_LISTS)}
     if any(len(row) > 1 and titles.intersection(map(key, row)) for row in rows[:5]):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, looks_numeric, with_points
+from oncoprior.sources.cells import MISSING_NUMBER, decimal_mark, few, key, looks_numeric, with_points
 from oncoprior.sources.table_file import Block, TableFile
 from oncoprior.storage import PathLike
 
@@ -24,6 +24,7 @@ _END_TITLE = re.compile(
     r"(symbol|name|id|interactor)?[ab12]?"
 )
 _SIF_RELATION = re.compile(r"pp|pd|binds|activates|inhibits|interacts.*|in-complex-with|controls-.*")
+_BIOGRID_COLUMNS = 37
 _EVIDENCE_KINDS = frozenset(("physical", "genetic"))
 _SCORE_TITLES = ("combined_score", "score", "weight", "confidence")
 
@@ -63,20 +64,21 @@ def is_biogrid(table: TableFile) -> bool:
 
 
 def _lost_biogrid_header(table: TableFile) -> bool:
-    return len(table.header) == 37 and not _EVIDENCE_KINDS.isdisjoint(table.header)
+    numbered = len(table.header) == _BIOGRID_COLUMNS and table.header[0].isdigit()
+    return numbered or (len(table.header) >= _BIOGRID_COLUMNS and not _EVIDENCE_KINDS.isdisjoint(table.keys))
 
 
 def _in_biogrid_order(row: list[str]) -> bool:
     """Ids and organisms are numbers, symbols are not, and the kind of evidence is in its place."""
-    numbered = all(row[position].isdigit() or row[position] == "-" for position in (0, 1, 2, 3, 4, 15, 16))
-    return numbered and not row[7].isdigit() and not row[8].isdigit() and row[12] in _EVIDENCE_KINDS
+    numbered = all(row[position].isdigit() or row[position] == "-" for position in (1, 2, 15, 16))
+    return numbered and not row[7].isdigit() and not row[8].isdigit() and key(row[12]) in _EVIDENCE_KINDS
 
 
 def read_biogrid(path: PathLike) -> Pairs:
     table = TableFile.open(path, quoted=False)
     if _lost_biogrid_header(table):
         if not _in_biogrid_order(table.header):
-            raise InputError(f"{path} has BioGRID's columns in another order and no header; restore the header row.")
+            raise InputError(f"{path} has no header, and its cells are not in BioGRID's order; restore the header row.")
         table, positions = table.without_header(), [1, 2, 7, 8, 15, 16]
     else:
         positions = [
@@ -113,6 +115,7 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
         p for p in filled if table.preview and looks_numeric(pa.array([row[p] for row in table.preview])).mean() > 0.5
     ]
     words_over_numbers = any(not looks_numeric(pa.array([table.header[p]]))[0] for p in numeric if p not in filled[:2])
+    lacks_an_end = len(filled) == 2 and table.find(*_SCORE_TITLES) in numeric
     # Nodes may well be called A and B, but a title does not come up again below.
     below = {cell for row in table.preview for cell in row}
     if not words_over_numbers and (len(titled) < 2 or below.intersection(table.header[p] for p in titled)):
@@ -126,6 +129,8 @@ def read_edges(path: PathLike, min_score: float | None) -> Pairs:
         score = next((position for position in numeric if position not in ends), None)
     if min_score is not None and score is None:
         raise InputError(f"{path} has no column of scores; add one after the two names, or remove min_score.")
+    if lacks_an_end:
+        raise InputError(f"{path} has one column beside its scores; an edge list needs two names on each row.")
     return _read_pairs(table, (ends[0], ends[1]), score, min_score)
 
 
