@@ -60,6 +60,7 @@ models:
   x2graph_no_ids: *mondo
   x2graph_unpruned_no_ids: *mondo
   x2graph_early: *mondo
+  xgboost: {by_kind: {expression: {max_features: null}}}
 
 tasks:
   brca_cnv:

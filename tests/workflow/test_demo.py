@@ -62,7 +62,8 @@ def test_the_console_shows_progress_and_little_else(demo):
     lines = (demo / "console.txt").read_text().splitlines()
     jobs = int(lines[0].removesuffix(" jobs to run."))
     assert sum(bool(re.search(r"\[\d+/\d+\] .* gone, about .* left: ", line)) for line in lines) == jobs - 1
-    assert lines[-1].startswith(f"Finished {jobs} jobs")
+    assert lines[-2].startswith(f"Finished {jobs} jobs")
+    assert lines[-1] == f"The report is {demo}/results/demo/report.html"
 
 
 def test_a_second_run_has_nothing_to_do(demo):

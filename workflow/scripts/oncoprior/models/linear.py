@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Fit = tuple[np.ndarray, np.ndarray]  # classes x features, and an intercept per class
 # A wide table is solved within the span of its rows, up to the height at which finding that span costs more.
 _WIDE, _MOST_ROWS = 3, 3000
+_CANDIDATES = 1000
 
 
 @dataclass(eq=False)
@@ -89,7 +90,7 @@ class Logistic(_Linear):
             emphasis = np.linalg.norm(class_contrasts(scaled, labels), axis=0)
             for _ in range(self.focus + 1):
                 emphasis /= max(emphasis.mean(), 1e-12)
-                weights, intercepts = solve(scaled * emphasis, freedom)
+                weights, intercepts = next(_within_row_span(solve, scaled * emphasis, [freedom]))
                 weights *= emphasis
                 emphasis = np.sqrt(np.linalg.norm(weights, axis=0))
             yield weights, intercepts
@@ -104,11 +105,20 @@ class Lasso(_Linear):
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
         balance = row_weights(labels, self.class_balance)
         for freedom in path:
-            solver = LogisticRegression(
-                C=freedom / 10, l1_ratio=1, solver="liblinear", tol=1e-2, random_state=self.seed
-            )
-            sides = [_per_class(solver.fit(scaled, labels == label, balance)) for label in np.unique(labels)]
-            yield np.stack([w[1] - w[0] for w, _ in sides]), np.array([b[1] - b[0] for _, b in sides])
+            sides = [self._one_side(scaled, labels == label, balance, freedom / 10) for label in np.unique(labels)]
+            yield np.stack([weights for weights, _ in sides]), np.array([intercept for _, intercept in sides])
+
+    def _one_side(self, scaled: np.ndarray, inside: np.ndarray, balance: np.ndarray, cost: float) -> Fit:
+        """Solves for the likeliest features, then adds any other whose gradient outweighs the penalty."""
+        solver = LogisticRegression(C=cost, l1_ratio=1, solver="liblinear", tol=1e-2, random_state=self.seed)
+        chosen, weights = np.zeros(scaled.shape[1], bool), np.zeros(scaled.shape[1], np.float32)
+        pull = np.abs((balance * (inside - np.average(inside, weights=balance))).astype(np.float32) @ scaled)
+        while not chosen.any() or pull.max() > 1:
+            chosen[np.argsort(-pull, kind="stable")[: max(_CANDIDATES, chosen.sum())]] = True
+            errors = inside - solver.fit(scaled[:, chosen], inside, balance).predict_proba(scaled[:, chosen])[:, 1]
+            pull = np.abs((cost * balance * errors).astype(np.float32) @ scaled) * ~chosen
+        weights[chosen] = solver.coef_[0]
+        return weights, solver.intercept_[0].astype(np.float32)
 
 
 @dataclass(eq=False)
@@ -117,7 +127,9 @@ class Ridge(_Linear):
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
-            solver = RidgeClassifier(scaled.shape[1] / freedom)
+            # The exact solver's work grows with the square of the shorter side.
+            method = "cholesky" if min(inputs.shape) <= _MOST_ROWS else "lsqr"
+            solver = RidgeClassifier(scaled.shape[1] / freedom, solver=method, tol=1e-3)
             weights, intercepts = _per_class(solver.fit(inputs, labels, row_weights(labels, self.class_balance)))
             # For two classes near the boundary, the log odds are twice the least-squares score.
             return 2 * weights, 2 * intercepts

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import pandas as pd
+
 from oncoprior.report.results import TaskResults, where
 from oncoprior.report.wording import ALPHA, METRICS, interval, listed, number
 
@@ -94,6 +96,7 @@ def _untested(task: TaskResults) -> str:
 
 def _warnings(task: TaskResults) -> Iterator[str]:
     """Reasons to distrust the score, which belong beside it."""
-    for step in where(task.study["audit"], of=f"tasks/{task.name}/splits").itertuples():
+    files = [f"tasks/{task.name}/splits", *(f"cohorts/{task.cohort}/{table}/table" for table in task.tables)]
+    for step in pd.concat([where(task.study["audit"], of=file) for file in files]).itertuples():
         if step.reason.startswith(_WARNING):
             yield f"{step.step[0].upper()}{step.step[1:]}: {step.reason.removeprefix(_WARNING)}."

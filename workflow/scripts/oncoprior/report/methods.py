@@ -110,3 +110,5 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
         )
     if len(tables["enrichment"]):
         yield "Enrichment is a one-sided Fisher's exact test, with Benjamini and Hochberg's false discovery rate."
+        if any("copy_number" in task.tables.values() for task in tasks):
+            yield "With copy number, it counts runs of adjacent cytobands in place of genes, by an exact test."
