@@ -94,7 +94,7 @@ models:
   lasso: {type: lasso}
   ridge: {type: ridge}
   svm: {type: svm}
-  xgboost: {type: xgboost, by_kind: {copy_number: {feature_share: 0.03}, expression: {max_features: 5000}}}
+  xgboost: {type: xgboost, by_kind: {copy_number: {feature_share: 0.03}}}
   mlp: {type: mlp}
   tabpfn: {type: tabpfn}
   majority: {type: majority}

@@ -12,7 +12,7 @@ settings:
   lasso: *balanced
   ridge: *balanced
   svm: *balanced
-  xgboost: *balanced
+  xgboost: {<<: *balanced, max_features: null}
   x2graph:
     readout: mean
     dropout: 0.0
@@ -60,7 +60,6 @@ models:
   x2graph_no_ids: *mondo
   x2graph_unpruned_no_ids: *mondo
   x2graph_early: *mondo
-  xgboost: {by_kind: {expression: {max_features: null}}}
 
 tasks:
   brca_cnv:

@@ -153,3 +153,11 @@ def test_a_matrix_survives_parquet(tmp_path):
 def test_formulas_are_written_as_text(tmp_path):
     write_tsv(pd.DataFrame({"=name": ["=1+1", "@x", "-2", "-2+3"], "value": [-1.5, 0, 1, 2]}), tmp_path / "table")
     assert (tmp_path / "table").read_text() == "'=name\tvalue\n'=1+1\t-1.5\n'@x\t0\n-2\t1\n'-2+3\t2\n"
+
+
+def test_a_placeholder_is_no_patient_and_too_few_patients_are_named():
+    table, labels = planted_cohort()
+    ids = [f"case {number // 2}" if number < 60 else "Not recorded" for number in range(len(labels))]
+    assert plan(table, labels.to_frame("y").assign(patient=ids))[0]["group"].nunique() == 90
+    with pytest.raises(InputError, match="share a value of subject_id"):
+        plan(table, labels.to_frame("y").assign(subject_id=[str(number // 30) for number in range(len(labels))]))

@@ -43,6 +43,7 @@ def pairs(network):
 @pytest.mark.parametrize(
     ("format", "texts", "min_score"),
     [
+        ("auto", ["gene,neighbor,cluster\nTP53,ESR1,1\nMYC,PTEN,1\n"], None),
         ("auto", ["p53,esr1\nMYC,PTEN\nPTEN,MYC\nMYC,MYC\n2-Sep,MYC\n"], None),
         ("edges", ["id,gene_a,gene_b\n2,TP53,ESR1\n4,MYC,PTEN\n"], None),
         ("edges", ["source,target,source_genesymbol,target_genesymbol\nP1,P2,TP53,ESR1\nP3,P4,MYC,PTEN\n"], None),

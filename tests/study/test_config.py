@@ -57,6 +57,12 @@ def test_null_switches_off_a_listed_hash(tmp_path):
     assert set(study.download("brca_rna")) == {"file", "release", "urls"}
 
 
+def test_a_users_setting_beats_what_the_task_implies():
+    own = {"max_features": 200, "class_balance": 0}
+    study = Study(resolve({"settings": {"xgboost": own}}, ROOT))
+    assert own.items() <= study.settings(study.tasks["brca_rna"], "xgboost").items()
+
+
 @pytest.mark.parametrize(("task", "balance"), [("brca_cnv", 0.6), ("metabric_pam50", 1)])
 def test_a_tasks_models_weigh_classes_alike(task, balance):
     study = Study(resolve({}, ROOT))

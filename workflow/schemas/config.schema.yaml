@@ -91,7 +91,6 @@ properties:
         network: {$ref: "#/$defs/name"}
         method: {enum: [dpclus, mcode, ipca, coach]}
         settings: {type: object}
-        trials: {$ref: "#/properties/trials"}
         source: {type: string}
   enrichment:
     type: object

@@ -1,6 +1,7 @@
 """A task's classes, from a column of the sample sheet."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,15 @@ def time_to_event(sheet: pd.DataFrame, time: str, event: str) -> pd.DataFrame:
     return numbers
 
 
+def class_names(written: pd.Series, names: Iterable[Any]) -> list[str]:
+    """Each of `names` in its commonest spelling in a column."""
+    spelling = {fold(name): name for name in written.value_counts().sort_index().sort_values(kind="stable").index}
+    for name in names:
+        if fold(str(name)) not in spelling:
+            raise InputError(f"Column {written.name!r} has no class {name!r}; {suggest(str(name), spelling.values())}.")
+    return [spelling[fold(str(name))] for name in names]
+
+
 def make_labels(
     sheet: pd.DataFrame,
     label: str,
@@ -51,15 +61,8 @@ def make_labels(
 ) -> tuple[pd.Series, list[Step]]:
     """The class of each of `samples` that has one. Spellings that differ only by case or spacing are one class."""
     written = column(sheet, label).dropna()
-    spelling = {fold(name): name for name in written.value_counts().sort_index().sort_values(kind="stable").index}
-
-    def spelled(names: Iterable[Any]) -> list[str]:
-        for name in names:
-            if fold(str(name)) not in spelling:
-                raise InputError(f"Column {label!r} has no class {name!r}; {suggest(str(name), spelling.values())}.")
-        return [spelling[fold(str(name))] for name in names]
-
-    labels = written.map(lambda name: spelling[fold(name)]).reindex(samples).dropna()
+    spelled = partial(class_names, written)
+    labels = pd.Series(spelled(written), written.index, name=written.name).reindex(samples).dropna()
     steps = [Step("label", "samples", len(samples), len(labels), f"have a value in column {label}")]
 
     def narrow(kept: pd.Series, step: str, reason: str) -> pd.Series:

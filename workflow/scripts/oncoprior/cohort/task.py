@@ -16,6 +16,8 @@ from oncoprior.cohort.splits import make_splits
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import key
 
+_NO_ID = r"\W*(unk|unknown|missing|none|pending|anonymous|unavailable|not[ _]\w+|)\W*"
+
 
 def plan_task(
     sheet: pd.DataFrame,
@@ -54,20 +56,26 @@ def plan_task(
     if group:
         ties[f"a value of {group}"] = column(sheet, group)[labels.index]
     groups = _link(labels.index, twins + [pair for values in ties.values() for pair in _groupmates(values)])
-    if twins or ties:
-        causes = [f"share {what}" for what in ties]
-        causes += [f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"] if twins else []
-        steps.append(
-            Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {' or '.join(causes)}")
-        )
-    roles = make_splits(labels, groups, splits["scheme"], splits["folds"], seed)
+    causes = [f"share {what}" for what in ties]
+    causes += [f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"] if twins else []
+    linked = " or ".join(causes)
+    if linked:
+        steps.append(Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {linked}"))
+    try:
+        roles = make_splits(labels, groups, splits["scheme"], splits["folds"], seed)
+    except InputError as error:
+        raise InputError(f"{error} A group is the samples that {linked}." if linked else str(error)) from None
     return pd.DataFrame({"label": labels, "group": groups}).join(roles), steps
 
 
 def patient_ids(sheet: pd.DataFrame) -> dict[str, pd.Series]:
     """Whatever shows that some samples are from one patient, who must not be both trained and tested on."""
     titles = set(map(key, PATIENT_COLUMNS))
-    found = {f"a value of {name}": values for name, values in sheet.items() if key(str(name)) in titles}
+    found = {
+        f"a value of {name}": values.mask(values.str.fullmatch(_NO_ID, case=False, na=False))
+        for name, values in sheet.items()
+        if key(str(name)) in titles
+    }
     found["a patient's barcode"] = sheet.index.to_series().map(patient_of)
     # A column called "patient" may only say yes, no or unknown.
     return {what: values for what, values in found.items() if 3 < values.nunique() < values.count()}

@@ -47,7 +47,9 @@ def group_format(path: PathLike) -> str | None:
 
 
 def has_group_column(table: TableFile) -> bool:
-    return any(_GROUP_TITLE.fullmatch(re.sub("(id|name|ac)$", "", title)) for title in table.keys)
+    """Beside a gene's own columns. After two other columns, it more likely annotates their edge."""
+    titles = [title for title in table.keys if title and title not in map(key, GENE_COLUMNS)]
+    return any(_GROUP_TITLE.fullmatch(re.sub("(id|name|ac)$", "", title)) for title in titles[:1])
 
 
 def read_gmt(path: PathLike) -> Memberships:

@@ -40,8 +40,10 @@ def train_fold(
             estimator.set_params(**best)
         estimator.fit(table, labels, validation, groups, progress / "checkpoint.safetensors")
 
-    held = data.plan[data.plan[fold] != TRAIN]
-    probabilities = estimator.predict_proba(data.table.loc[held.index])
-    calls = estimator.decide(probabilities)
-    write_parquet(prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls), predictions)
-    estimator.save(model, tables=list(data.kinds), trials=history)
+        held = data.plan[data.plan[fold] != TRAIN]
+        probabilities = estimator.predict_proba(data.table.loc[held.index])
+        calls = estimator.decide(probabilities)
+        write_parquet(
+            prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls), predictions
+        )
+        estimator.save(model, tables=list(data.kinds), trials=history)

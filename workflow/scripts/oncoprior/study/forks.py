@@ -36,12 +36,14 @@ def allow_forks() -> None:
 
 def run_in_fork(work: Callable[[], None]) -> None:
     """Run `work`, which must be picklable, and pass on its `sys.exit`. Where forks are not allowed, it runs here."""
-    try:
-        address = Path(os.environ[_FOLDER], str(zlib.crc32(os.fsencode(sys.executable))))
+    connection = None
+    with suppress(KeyError, OSError):
+        # No longer than "workflow", which has passed the limit on a socket's path.
+        address = Path(os.environ[_FOLDER], f"{zlib.crc32(os.fsencode(sys.executable)):08x}")
         if not address.exists():
             _start_server(address)
         connection = _connect(address)
-    except (KeyError, OSError):
+    if connection is None:
         work()
         return
     with connection, connection.makefile("rb") as answer:
@@ -84,7 +86,8 @@ def _serve(listener: socket.socket, workflow: socket.socket, modules: Path) -> N
     modules.touch()
     while workflow not in select.select([listener, workflow], [], [])[0]:
         for name in modules.read_text().split():
-            import_module(name)
+            with suppress(Exception):  # The job that needs it will say what is wrong.
+                import_module(name)
         gc.freeze()
         with listener.accept()[0] as connection:
             _in_child(_answer, connection, listener, modules)

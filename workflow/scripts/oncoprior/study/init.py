@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from oncoprior.cohort.labels import column, make_labels, time_to_event
+from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.samples import read_samples
 from oncoprior.errors import InputError
 from oncoprior.study.config import resolve
@@ -46,7 +46,7 @@ def init_study(
         name = f"own_{name}"
     # A slip in a column's name is caught now, while the command can still be repeated.
     sheet, _ = read_samples([_absolute(samples)], id_column)
-    make_labels(sheet, label, sheet.index, drop=drop or ())
+    class_names(column(sheet, label), drop or ())
     if group:
         column(sheet, group)
     task: dict[str, Any] = {"cohort": "own", "label": label}

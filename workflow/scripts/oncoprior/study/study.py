@@ -114,8 +114,9 @@ class Study:
     def settings(self, task: Task, name: str) -> dict[str, Any]:
         """A model's constructor arguments, but for its prior."""
         model, kind = self.model(name), task.kinds[task.table]
-        implied = {
+        implied: dict[str, Config] = {
             "x2graph": {"prune": kind == "copy_number"},
+            "xgboost": {"max_features": 5000} if kind == "expression" else {},
             "ensemble": {"tables": task.kinds, "metric": task.options["metric"]},
         }
         layers = self.config["settings"].get(model["type"]), model.get("settings"), model.get("by_kind", {}).get(kind)
