@@ -36,10 +36,13 @@ def _read(file: Path, data: Path) -> float:
 def _use(name: str, network: Network, data: Path, size: Size) -> dict[str, float]:
     """A tenth of the patients are predicted and explained, as in one fold of ten."""
     table, labels = simulate(data, size)
-    prior = {"prior": network} if name in ("graphreg", "x2graph") else {}
+    # The workflow gives XGBoost this limit on expression.
+    settings: dict[str, object] = {"max_features": 5000} if name == "xgboost" else {}
+    if name in ("graphreg", "x2graph"):
+        settings["prior"] = network
     if name == "gincco":
-        prior = {"prior": oncoprior.find_complexes(network.restrict(table.columns), "dpclus")}
-    model, new = oncoprior.make_model(name, **prior), table[: size.patients // 10]
+        settings["prior"] = oncoprior.find_complexes(network.restrict(table.columns), "dpclus")
+    model, new = oncoprior.make_model(name, **settings), table[: size.patients // 10]
     times = {"fit": timed(lambda: model.fit(table, labels))[0]}
     times["predict"], calls = timed(lambda: model.predict(new))
     if np.mean(calls == labels[new.index]) <= labels.value_counts(normalize=True).max():

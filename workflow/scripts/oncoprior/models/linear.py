@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from oncoprior.models.archive import State
 from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.selection import class_contrasts, row_span
+from oncoprior.models.selection import class_contrasts, row_span, top_features
 
 if TYPE_CHECKING:
     import optuna
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Fit = tuple[np.ndarray, np.ndarray]  # classes x features, and an intercept per class
 # A wide table is solved within the span of its rows, up to the height at which finding that span costs more.
 _WIDE, _MOST_ROWS = 3, 3000
-_CANDIDATES = 1000
+_CANDIDATES, _MOST_FOCUSED = 1000, 5000
 
 
 @dataclass(eq=False)
@@ -71,6 +71,7 @@ class Logistic(_Linear):
     """Multinomial regression with an L2 penalty that grows with the number of features.
 
     Each round of `focus` refits with the features scaled by their last weights, which approaches a group lasso.
+    It starts from the 5,000 most telling features.
     """
 
     focus: int = 0
@@ -86,14 +87,18 @@ class Logistic(_Linear):
         if not self.focus:
             yield from _within_row_span(solve, scaled, path)
             return
+        chosen = top_features(scaled, labels, _MOST_FOCUSED)
+        narrow = scaled.take(chosen, axis=1)
         for freedom in path:
-            emphasis = np.linalg.norm(class_contrasts(scaled, labels), axis=0)
+            emphasis = np.linalg.norm(class_contrasts(narrow, labels), axis=0)
             for _ in range(self.focus + 1):
                 emphasis /= max(emphasis.mean(), 1e-12)
-                weights, intercepts = next(_within_row_span(solve, scaled * emphasis, [freedom]))
+                weights, intercepts = next(_within_row_span(solve, narrow * emphasis, [freedom]))
                 weights *= emphasis
                 emphasis = np.sqrt(np.linalg.norm(weights, axis=0))
-            yield weights, intercepts
+            wide = np.zeros((len(weights), scaled.shape[1]), np.float32)
+            wide[:, chosen] = weights
+            yield wide, intercepts
 
 
 @dataclass(eq=False)
