@@ -8,6 +8,7 @@ from oncoprior.cohort.labels import make_labels
 from oncoprior.cohort.leaks import plan_with_exclusions
 from oncoprior.cohort.screening import duplicate_pairs, giveaway_features
 from oncoprior.cohort.task import plan_task
+from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import read_matrix, write_matrix, write_tsv
 from tests.planted import planted_cohort
 
@@ -102,10 +103,26 @@ def test_the_label_and_group_are_dropped_from_any_table(kind):
     sheet = pd.DataFrame({"Subtype": codes, "site": sites}, labels.index).astype(str)
     options = {"label": "Subtype", "group": "site", "splits": {"scheme": "kfold", "folds": 5}, "seed": 0}
     tables = {"own": table.assign(SUBTYPE=codes, SITE=sites)}
-    _, steps, excluded = plan_with_exclusions(sheet, tables, {"own": kind}, options, ["G70"])
+    _, steps, excluded = plan_with_exclusions(sheet, tables, {"own": kind}, options, ["G70"], GeneNames.empty())
     assert excluded == ["G70", "SITE", "SUBTYPE"]
     assert steps[-2].reason == "they define the task: SITE, SUBTYPE"
     assert "SUBTYPE" not in steps[-1].reason
+
+
+def test_a_label_that_was_read_as_a_gene_is_dropped_but_the_gene_itself_stays():
+    table, labels = planted_cohort()
+    status = (labels == labels.iloc[0]).astype(int)
+    sheet, names = status.astype(str).to_frame("Her2"), GeneNames({"ERBB2": "ERBB2"}, {"HER2": "ERBB2"})
+    options = {"label": "her2", "splits": {"scheme": "kfold", "folds": 5}, "seed": 0}
+
+    def excluded(values):
+        return plan_with_exclusions(
+            sheet, {"own": table.assign(ERBB2=values)}, {"own": "expression"}, options, [], names
+        )[2]
+
+    assert excluded(status) == ["ERBB2"]
+    assert excluded(status + table["G70"]) == []
+    assert excluded(status * (table["G70"] > table["G70"].median())) == []
 
 
 def test_a_copy_of_the_label_is_flagged():
