@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from captum.attr import IntegratedGradients
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from benchmarks.cohorts import SIZES, simulate
 from benchmarks.timing import Result, timed
 from oncoprior import make_model
-from oncoprior.models.linear import Logistic
+from oncoprior.models.linear import Lasso, Logistic
 
 SIZE, EXPLAINED = SIZES[1], 20
 
@@ -22,9 +23,11 @@ def run(data: Path) -> Iterator[Result]:
     table, labels = simulate(data, SIZE)
     held = np.arange(len(table)) % 8 == 0
     logistic = LogisticRegression(class_weight="balanced", tol=1e-3, max_iter=200, warm_start=True)
+    lasso = LogisticRegression(l1_ratio=1, solver="liblinear", tol=1e-2)
     peers = {
         "logistic": (logistic, [{"C": freedom / SIZE.genes} for freedom in Logistic.path]),
         "ridge": (RidgeClassifier(class_weight="balanced"), [{"alpha": SIZE.genes / step} for step in Logistic.path]),
+        "lasso": (OneVsRestClassifier(lasso), [{"estimator__C": step / 10} for step in Lasso.path]),
         "svm": (SVC(class_weight="balanced"), [{}]),
     }
 

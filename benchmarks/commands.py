@@ -16,7 +16,7 @@ from benchmarks.timing import Result
 
 
 def command(case: str, *arguments: object) -> Result:
-    """Peak memory is that of the largest single process, so for a workflow that of its largest job."""
+    """A workflow gets no peak memory, since its jobs are not its children. They record their own."""
     start = time.perf_counter()
     # A process starts with its parent's peak, so a small launcher stands between.
     launcher = (
@@ -28,7 +28,8 @@ def command(case: str, *arguments: object) -> Result:
     finished = subprocess.run(line, capture_output=True, text=True, check=False)
     if finished.returncode:
         raise RuntimeError(finished.stderr[-3000:])
-    return Result(case, time.perf_counter() - start, int(finished.stdout) / 1024)
+    peak = None if arguments[0] in ("run", "demo") else int(finished.stdout) / 1024
+    return Result(case, time.perf_counter() - start, peak)
 
 
 def run(data: Path) -> Iterator[Result]:

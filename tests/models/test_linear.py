@@ -31,3 +31,13 @@ def test_the_lasso_takes_up_features_beyond_its_first_candidates(monkeypatch):
     expected = whole.fit(model.scaler_.transform(TABLE.to_numpy()), LABELS == "A").coef_[0]
     assert np.count_nonzero(expected) > 9
     np.testing.assert_allclose(model.weights_[0], expected, atol=0.05 * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("labels", [LABELS, (LABELS == "A").astype(str)])
+def test_ridge_on_a_table_both_tall_and_wide_equals_the_exact_fit(labels, monkeypatch):
+    monkeypatch.setattr(linear, "_MOST_ROWS", 10)
+    model = make_model("ridge", freedom=100).fit(TABLE, labels, NONE_HELD)
+    scaled = model.scaler_.transform(TABLE.to_numpy())
+    scores = RidgeClassifier(600 / 100, class_weight="balanced").fit(scaled, labels).coef_
+    expected = 2 * scores if labels.nunique() > 2 else np.vstack([-scores, scores])
+    np.testing.assert_allclose(model.weights_, expected, atol=0.01 * np.abs(expected).max())

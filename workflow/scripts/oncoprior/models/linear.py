@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from oncoprior.models.archive import State
 from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.selection import class_contrasts, row_span, top_features
+from oncoprior.models.selection import class_contrasts, ridge_span, row_span, top_features
 
 if TYPE_CHECKING:
     import optuna
@@ -118,10 +118,12 @@ class Lasso(_Linear):
         solver = LogisticRegression(C=cost, l1_ratio=1, solver="liblinear", tol=1e-2, random_state=self.seed)
         chosen, weights = np.zeros(scaled.shape[1], bool), np.zeros(scaled.shape[1], np.float32)
         pull = np.abs((balance * (inside - np.average(inside, weights=balance))).astype(np.float32) @ scaled)
-        while not chosen.any() or pull.max() > 1:
-            chosen[np.argsort(-pull, kind="stable")[: max(_CANDIDATES, chosen.sum())]] = True
-            errors = inside - solver.fit(scaled[:, chosen], inside, balance).predict_proba(scaled[:, chosen])[:, 1]
-            pull = np.abs((cost * balance * errors).astype(np.float32) @ scaled) * ~chosen
+        # The solver stops short of the optimum, so the others are held to no more than the chosen ones reached.
+        while not chosen.any() or pull.max() > max(1, pull[chosen].max()):
+            chosen[np.argsort(np.where(chosen, np.inf, -pull), kind="stable")[: max(_CANDIDATES, chosen.sum())]] = True
+            narrow = scaled.compress(chosen, axis=1)
+            errors = inside - solver.fit(narrow, inside, balance).predict_proba(narrow)[:, 1]
+            pull = np.abs((cost * balance * errors).astype(np.float32) @ scaled)
         weights[chosen] = solver.coef_[0]
         return weights, solver.intercept_[0].astype(np.float32)
 
@@ -131,15 +133,20 @@ class Ridge(_Linear):
     """Least squares on labels of -1 and 1. Its probabilities are a softmax of the scores, and are not calibrated."""
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
+        balance = row_weights(labels, self.class_balance)
+
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
-            # The exact solver's work grows with the square of the shorter side.
-            method = "cholesky" if min(inputs.shape) <= _MOST_ROWS else "lsqr"
-            solver = RidgeClassifier(scaled.shape[1] / freedom, solver=method, tol=1e-3)
-            weights, intercepts = _per_class(solver.fit(inputs, labels, row_weights(labels, self.class_balance)))
+            weights, intercepts = _per_class(RidgeClassifier(scaled.shape[1] / freedom).fit(inputs, labels, balance))
             # For two classes near the boundary, the log odds are twice the least-squares score.
             return 2 * weights, 2 * intercepts
 
-        return _within_row_span(solve, scaled, path)
+        # The exact solver's work grows with the square of the shorter side.
+        if min(scaled.shape) <= _MOST_ROWS:
+            yield from _within_row_span(solve, scaled, path)
+            return
+        axes, narrow = ridge_span(scaled, labels, balance, scaled.shape[1] / max(path))
+        for weights, intercepts in (solve(narrow, freedom) for freedom in path):
+            yield weights @ axes, intercepts
 
 
 def _within_row_span(
