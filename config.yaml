@@ -82,8 +82,8 @@ models:
   x2graph_clinical: {type: x2graph, network: clinical}
   x2graph_early: {type: x2graph, network: [mondo, reactome, biogrid]}
   x2graph_unpruned: {type: x2graph, network: mondo, settings: {prune: false}}
-  x2graph_no_ids: {type: x2graph, network: mondo, settings: {gene_ids: false}}
-  x2graph_unpruned_no_ids: {type: x2graph, network: mondo, settings: {prune: false, gene_ids: false}}
+  x2graph_no_ids: {type: x2graph, network: mondo, settings: {gene_ids: false, readout: sum}}
+  x2graph_unpruned_no_ids: {type: x2graph, network: mondo, settings: {prune: false, gene_ids: false, readout: sum}}
   gincco_dpclus: {type: gincco, complexes: dpclus}
   gincco_mcode: {type: gincco, complexes: mcode}
   gincco_ipca: {type: gincco, complexes: ipca}

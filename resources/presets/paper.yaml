@@ -57,8 +57,8 @@ models:
       batch_size: 16
       learning_rate: 0.0001
   x2graph_unpruned: *mondo
-  x2graph_no_ids: *mondo
-  x2graph_unpruned_no_ids: *mondo
+  x2graph_no_ids: &no_ids {<<: *mondo, settings: {readout: mean}}
+  x2graph_unpruned_no_ids: *no_ids
   x2graph_early: *mondo
 
 tasks:

@@ -79,7 +79,8 @@ class Stock(torch.nn.Module):
             edges = {"edge_weight": graphs.edge_attr @ model.log_trust.exp()}
         states = model.gnn(x, edge_index, batch=graphs.batch, batch_size=len(graphs), **edges)
         if model.gene_shares is None:
-            return model.head(global_mean_pool(states, graphs.batch, len(graphs)))
+            pool = global_add_pool if model.sums else global_mean_pool
+            return model.head(pool(states, graphs.batch, len(graphs)))
         weighted = torch.einsum("nh,nc->nhc", model.gene_shares[graphs.gene], states)
         return model.head(global_add_pool(weighted.flatten(1), graphs.batch, len(graphs)))
 
@@ -113,8 +114,9 @@ def assert_equal_to_stock(model, graphs, data):
         {"readout": "gene", "prune": False, "shared": True, "directed": True},
         {"readout": "gene", "directed": True},
         {"gene_ids": False},
+        {"gene_ids": False, "readout": "sum"},
     ],
-    ids=["pruned", "shared", "shared, directed", "directed", "no ids"],
+    ids=["pruned", "shared", "shared, directed", "directed", "no ids", "no ids, sum"],
 )
 def test_logits_and_gradients_equal_pygs(device, shape, options):
     assert_equal_to_stock(*make(shape, device, **options))

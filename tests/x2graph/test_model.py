@@ -38,6 +38,19 @@ def test_defaults_find_and_explain_a_planted_signal(prune):
     assert not masks.to_numpy()[table[150:] == 0].any()
 
 
+def test_only_a_sum_tells_how_many_genes_are_altered():
+    shares = np.array([0.45, 0.7, 0.95])[np.arange(240) % 3, None]
+    table = pd.DataFrame(np.random.default_rng(0).random((240, 120)) < shares, columns=GENES, dtype=float)
+    summed, averaged = (
+        X2Graph(EDGELESS, prune=True, gene_ids=False, readout=readout)
+        .fit(table[:150], LABELS[:150])
+        .score(table[150:], LABELS[150:])
+        for readout in ("sum", "mean")
+    )
+    assert summed > 0.9
+    assert averaged < 0.5
+
+
 def test_the_true_network_beats_a_shuffled_one():
     table, order = cohort(effect=0.6), np.random.default_rng(1).permutation(120)
     shuffled = Network.from_positions(GENES, *order[NETWORK.edges])

@@ -69,14 +69,14 @@ class Classifier(nn.Module):
             self.log_trust = nn.Parameter(torch.zeros(membership.shape[1]))
         self.gnn = stack(width, width, settings.layers, act=settings.activation, norm=settings.norm, **options)
         self.gene_shares: nn.Parameter | None = None
-        head: list[nn.Module] = []
         if settings.readout == "gene" and settings.gene_ids:
             self.gene_shares = nn.Parameter(torch.randn(genes, settings.heads) * _SMALL)
             # One head starts as the plain sum over nodes, and gene ids start too small to drown the values.
             nn.init.constant_(self.gene_shares[:, 0], 0.5)
             nn.init.normal_(self.gene_id.weight, std=_SMALL)
             width *= settings.heads
-            head.append(nn.BatchNorm1d(width))
+        self.sums = settings.readout == "sum" or self.gene_shares is not None
+        head = [nn.BatchNorm1d(width)] if self.sums else []
         self.head = nn.Sequential(*head, nn.Dropout(settings.dropout), nn.Linear(width, classes))
 
     def embed(self, graphs: Graphs) -> Tensor:
@@ -103,7 +103,7 @@ class Classifier(nn.Module):
     def classify(self, graphs: Graphs, sums: Tensor) -> Tensor:
         """Logits from each patient's sums over nodes."""
         pooled = sums / graphs.sizes.clamp(min=1)[:, None]
-        if self.gene_shares is not None:
+        if self.sums:
             # An estimate of the sum over all of the patient's nodes: how many there are is itself a signal.
             pooled = pooled * graphs.available[:, None]
         return self.head(pooled)

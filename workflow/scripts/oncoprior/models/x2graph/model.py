@@ -30,7 +30,7 @@ _LIMITS: dict[str, Limit] = {
     "architecture": one_of(*ARCHITECTURES),
     "activation": one_of(*_ACTIVATIONS),
     "norm": one_of(*_NORMS),
-    "readout": one_of("gene", "mean"),
+    "readout": one_of("gene", "sum", "mean"),
     "sampling": one_of("patient", "batch"),
     "sample_nodes": whole(1, None, "auto"),
     "sample_edges": whole(0, None, "auto"),
