@@ -19,6 +19,7 @@ def _sample_this_fork() -> None:
         seconds = time.perf_counter() - last
         last += seconds
         stack = " ".join(f"{call.f_code.co_filename}:{call.f_code.co_name}" for call, _ in traceback.walk_stack(frame))
+        # A kernel that returns an array ends in numba's own code too, so "compiling" is an upper bound.
         doing = "compiling" if "numba/core" in stack else "importing" if "importlib._bootstrap" in stack else None
         # The process that the jobs are forked from has no stage under way, and counts as time outside them.
         if doing and ":_run_stage" in stack:
