@@ -14,7 +14,8 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from oncoprior.models.archive import State
 from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.selection import class_contrasts, ridge_span, row_span, top_features
+from oncoprior.models.ridge_span import ridge_span
+from oncoprior.models.selection import class_contrasts, row_span, top_features
 
 if TYPE_CHECKING:
     import optuna
