@@ -3,13 +3,12 @@
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.timing import Result
+from benchmarks.timing import Result, timed
 
 CORES, SEED, STUDY = 2, 2028, Path("results/real")
 
@@ -20,13 +19,9 @@ def run(data: Path) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         samples = Path(scratch, "samples.tsv")
         probe = {"PYTHONPATH": str(Path(__file__).with_name("probe")), "START_UP_SAMPLES": str(samples)}
-        start = time.perf_counter()
-        subprocess.run(
-            ["make", "real", f"DATA={data}", f"SEED={SEED}", f"ARGS=--cores {CORES}"],
-            env=os.environ | probe | {"NUMBA_CACHE_DIR": scratch},
-            check=True,
-        )
-        elapsed = time.perf_counter() - start
+        environment = os.environ | probe | {"NUMBA_CACHE_DIR": scratch}
+        command = ["make", "real", f"DATA={data}", f"SEED={SEED}", f"ARGS=--cores {CORES}"]
+        elapsed, _ = timed(lambda: subprocess.run(command, env=environment, check=True))
         starting = pd.read_csv(samples, sep="\t", names=["doing", "seconds"]).groupby("doing")["seconds"].sum()
 
     jobs = pd.read_csv(STUDY / "provenance/jobs.tsv", sep="\t")
