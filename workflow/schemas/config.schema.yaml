@@ -99,6 +99,7 @@ properties:
       libraries: {$ref: "#/$defs/names"}
       enrichr: {$ref: "#/$defs/strings"}
       top_genes: {type: integer, minimum: 1, maximum: 2000}
+      shuffles: {type: integer, minimum: 0, maximum: 10000}
   models:
     $ref: "#/$defs/named"
     additionalProperties:
