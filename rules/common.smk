@@ -3,11 +3,11 @@ import shlex
 import time
 
 from oncoprior.errors import InputError
-from oncoprior.study.config import ROOT, resolve
-from oncoprior.study.failures import print_failures
-from oncoprior.study.forks import allow_forks
-from oncoprior.study.resources import Demands
-from oncoprior.study.stale_locks import clear_stale_locks
+from oncoprior.config import ROOT, resolve
+from oncoprior.runtime.failures import print_failures
+from oncoprior.runtime.forks import allow_forks
+from oncoprior.runtime.resources import Demands
+from oncoprior.runtime.locks import clear_stale_locks
 from oncoprior.study.study import Study
 from oncoprior.study.wiring import Wiring
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from oncoprior import check_study
 from oncoprior.cli.main import app
-from oncoprior.study.config import ROOT, merge, read_yaml
+from oncoprior.config import ROOT, merge, read_yaml
 from tests.planted import MARKERS, planted_cohort
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@ import pytest
 
 from oncoprior import InputError, init_study
 from oncoprior.cli.workflow import split_folder
-from oncoprior.study.config import read_yaml
+from oncoprior.config import read_yaml
 
 
 @pytest.fixture

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
+from oncoprior.config import ROOT, read_yaml
 from oncoprior.evaluate.controls import judge_priors, summarise_controls
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
 from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.explain.importance import ALL_CLASSES, rank_units
 from oncoprior.stages.report import write_report
 from oncoprior.storage import tagged, write_parquet
-from oncoprior.study.config import ROOT, read_yaml
 
 MODELS = read_yaml(ROOT / "config.yaml")["models"]
 TABLES = ["metrics", "comparisons", "verdicts", "controls", "audit", "complexes", "fusion_weights", "importance"]

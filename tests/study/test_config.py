@@ -3,8 +3,8 @@ import inspect
 import pytest
 
 from oncoprior import InputError
+from oncoprior.config import ROOT, read_yaml, resolve
 from oncoprior.models.registry import model_class
-from oncoprior.study.config import ROOT, read_yaml, resolve
 from oncoprior.study.study import Study
 
 

@@ -12,12 +12,10 @@ import pytest
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="forks are for Linux")
 
 WORKFLOW = (
-    "import os; from oncoprior.study.forks import *; allow_forks(); "
+    "import os; from oncoprior.runtime.forks import *; allow_forks(); "
     "print(os.environ['ONCOPRIOR_FORKS'], flush=True); input()"
 )
-JOB = (
-    "import functools, sys; from oncoprior.study.forks import *; run_in_fork(functools.partial(exec, sys.argv[1], {}))"
-)
+JOB = "import functools, sys; from oncoprior.runtime.forks import *; run_in_fork(functools.partial(exec, sys.argv[1], {}))"
 
 
 @contextmanager

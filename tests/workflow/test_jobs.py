@@ -13,10 +13,10 @@ import pytest
 import yaml
 
 from oncoprior.cli.workflow import join_settings
-from oncoprior.stages.gpus import take_slot
-from oncoprior.study.config import resolve
-from oncoprior.study.failures import RUNNING, print_failures
-from oncoprior.study.resources import Demands
+from oncoprior.config import resolve
+from oncoprior.runtime.failures import RUNNING, print_failures
+from oncoprior.runtime.gpus import take_slot
+from oncoprior.runtime.resources import Demands
 from oncoprior.study.study import Study
 from snakemake_logger_plugin_oncoprior import Estimate
 from tests.workflow.running import ROOT
@@ -64,7 +64,7 @@ def test_jobs_spread_over_gpus_and_wait_when_all_slots_are_taken(tmp_path):
 
 
 def test_a_dead_runs_lock_is_lifted_and_a_live_ones_is_kept(tmp_path):
-    start = "from oncoprior.study.stale_locks import *; clear_stale_locks(Path()); print(flush=True)"
+    start = "from oncoprior.runtime.locks import *; clear_stale_locks(Path()); print(flush=True)"
     lock = tmp_path / "locks/0.output.lock"
     command = [sys.executable, "-c", start + "; input()"]
     with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as live:

@@ -6,7 +6,7 @@ import sys
 from itertools import chain, pairwise
 from pathlib import Path
 
-from oncoprior.study.config import ROOT, read_yaml
+from oncoprior.config import ROOT, read_yaml
 
 _SETTINGS = {"--config": "--config", "-C": "--config", "--configfile": "--configfile", "--configfiles": "--configfile"}
 _TAKES_FOLDER = re.compile(r"-d|--[\w-]*(profile|dir|directory|prefix)")

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.audit import Step
+from oncoprior.config import suggest
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import fold
-from oncoprior.study.config import suggest
 
 MAX_CLASSES = 100
 

@@ -12,6 +12,7 @@ import pandas as pd
 from oncoprior.cohort.columns import join_tables
 from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.tables import Table, read_table
+from oncoprior.config import lookup
 from oncoprior.errors import InputError
 from oncoprior.evaluate.predictions import probability_columns
 from oncoprior.explain.importance import strongest
@@ -24,7 +25,6 @@ from oncoprior.predict.admission import admit
 from oncoprior.predict.frames import conform
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
-from oncoprior.study.config import lookup
 
 Source: TypeAlias = pd.DataFrame | PathLike
 

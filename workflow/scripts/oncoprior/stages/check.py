@@ -10,6 +10,7 @@ from oncoprior.audit import Step
 from oncoprior.cohort.labels import time_to_event
 from oncoprior.cohort.samples import read_samples
 from oncoprior.cohort.tables import Table
+from oncoprior.config import resolve
 from oncoprior.knowledge.build import read_network
 from oncoprior.knowledge.network import Network
 from oncoprior.models.registry import make_model
@@ -18,7 +19,6 @@ from oncoprior.stages.cohorts import table_for_sheet
 from oncoprior.stages.knowledge import cover
 from oncoprior.stages.tasks import plan_from_config
 from oncoprior.storage import PathLike
-from oncoprior.study.config import resolve
 from oncoprior.study.study import Study, Task
 from oncoprior.study.wiring import Wiring
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from oncoprior.config import lookup
 from oncoprior.enrich import top_genes
 from oncoprior.enrich.enrichment import enrich
 from oncoprior.enrich.enrichr import enrich_live
@@ -15,7 +16,6 @@ from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import GeneSets, load_sets
 from oncoprior.stages.gene_names import load_names
 from oncoprior.storage import read_parquet, tagged, write_parquet
-from oncoprior.study.config import lookup
 
 
 def enrich_task(

@@ -9,8 +9,8 @@ import yaml
 
 from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.samples import read_samples
+from oncoprior.config import resolve
 from oncoprior.errors import InputError
-from oncoprior.study.config import resolve
 from oncoprior.study.study import Study
 
 File = str | os.PathLike[str]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from oncoprior.config import ROOT, Config, lookup, merge
 from oncoprior.errors import InputError
-from oncoprior.study.config import ROOT, Config, lookup, merge
 from oncoprior.study.model_types import MODEL_TYPES
 
 # The key in a model's entry that names its prior.

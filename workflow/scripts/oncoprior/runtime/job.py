@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from oncoprior.errors import InputError
-from oncoprior.stages.gpus import gpu_slot, has_cuda_driver
-from oncoprior.study.failures import PREFIX, RUNNING
-from oncoprior.study.forks import run_in_fork
+from oncoprior.runtime.failures import PREFIX, RUNNING
+from oncoprior.runtime.forks import run_in_fork
+from oncoprior.runtime.gpus import gpu_slot, has_cuda_driver
 
 
 def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int = 0) -> None:

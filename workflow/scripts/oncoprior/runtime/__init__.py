@@ -1,0 +1,1 @@
+"""All that knows of processes, or of Snakemake's insides."""
