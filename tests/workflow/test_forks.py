@@ -15,7 +15,7 @@ WORKFLOW = (
     "import os; from oncoprior.runtime.forks import *; allow_forks(); "
     "print(os.environ['ONCOPRIOR_FORKS'], flush=True); input()"
 )
-JOB = "import functools, sys; from oncoprior.runtime.forks import *; run_in_fork(functools.partial(exec, sys.argv[1], {}))"
+JOB = "import functools as f, sys; from oncoprior.runtime.forks import *; run_in_fork(f.partial(exec, sys.argv[1], {}))"
 
 
 @contextmanager
