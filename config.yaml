@@ -21,6 +21,7 @@ download_cache: resources/downloads
 simulated: false
 gpu: false
 jobs_per_gpu: 2
+forks: true
 data_note: null
 gene_names: hgnc
 known_complexes: null

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple
 
-from oncoprior.runtime.job import peak_mb
+from oncoprior.runtime.memory import peak_mb
 
 
 class Result(NamedTuple):

@@ -1,33 +1,24 @@
 import atexit
-import shlex
 import time
 
 from oncoprior.errors import InputError
 from oncoprior.config import ROOT, resolve
 from oncoprior.runtime.failures import print_failures
-from oncoprior.runtime.forks import allow_forks
-from oncoprior.runtime.resources import Demands
-from oncoprior.runtime.locks import clear_stale_locks
+from oncoprior.runtime.resources import JobResources
+from oncoprior.runtime.scheduler import before_jobs, before_planning, is_standalone
 from oncoprior.study.study import Study
 from oncoprior.study.wiring import Wiring
 
-# As a module, the working directory and its config.yaml belong to another workflow.
-STANDALONE = workflow.modifier.is_main_snakefile()
+STANDALONE = is_standalone(workflow)
 
 try:
     study = Study(resolve(config, Path() if STANDALONE else ROOT))
+    before_planning(workflow)
 except InputError as error:
     sys.exit(f"Error: {error}")
 
-if STANDALONE and workflow.is_main_process:
-    clear_stale_locks(Path(".snakemake"))
-
-# Snakemake puts the interpreter's path into shell commands without quotes.
-if Path(sys.executable).exists():
-    sys.executable = shlex.quote(sys.executable)
-
 wiring = Wiring(study)
-demands = Demands(study)
+demands = JobResources(study)
 tasks = study.tasks
 RESULTS = study.results
 LOGS = f"{RESULTS}/logs"
@@ -53,10 +44,7 @@ wildcard_constraints:
 
 
 onstart:
-    if workflow.local_exec:
-        allow_forks()
-        # The limit on submissions leaves a timer running for every finished job, which slows a long run more and more.
-        workflow.scheduler.job_rate_limiter = None
+    before_jobs(workflow, demands)
 
 
 onerror:

@@ -125,6 +125,20 @@ def test_groups_join_every_pair_of_members(write):
     assert pairs(network) == {pair for genes in sets for pair in combinations(genes, 2)}
 
 
+def test_groups_are_joined_block_by_block_up_to_a_limit(write, monkeypatch):
+    rng = np.random.default_rng(0)
+    sets = [sorted(f"G{n:02}" for n in rng.choice(60, 8, replace=False)) for _ in range(20)]
+    edges = sorted({pair for members in sets for pair in combinations(members, 2)})
+    paths = write("".join("\t".join([f"set{n}", "a set", *members]) + "\n" for n, members in enumerate(sets)))
+    monkeypatch.setattr("oncoprior.knowledge.build._PAIRS_AT_ONCE", 400)
+    monkeypatch.setattr("oncoprior.knowledge.build.MAX_GROUP_EDGES", len(edges))
+    network, _ = read_network(paths, "gmt", GeneNames.empty())
+    assert list(zip(*network.genes[network.edges], strict=True)) == edges
+    monkeypatch.setattr("oncoprior.knowledge.build.MAX_GROUP_EDGES", len(edges) - 1)
+    with pytest.raises(InputError, match="passes the limit"):
+        read_network(paths, "gmt", GeneNames.empty())
+
+
 def test_a_providers_table_may_be_saved_again_with_quotes(write):
     rows = [BIOGRID.strip().split("\t"), ["1", "4", "1", "TP53", "ESR1", "9606", "9606", "-"]]
     text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)

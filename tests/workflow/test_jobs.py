@@ -1,9 +1,7 @@
-"""Resources, GPU slots, locks, progress and pins, without running the workflow."""
+"""Resources, GPU slots, progress and pins, without running the workflow."""
 
 import gzip
 import re
-import subprocess
-import sys
 import threading
 import tomllib
 from contextlib import ExitStack
@@ -16,14 +14,14 @@ from oncoprior.cli.workflow import join_settings
 from oncoprior.config import resolve
 from oncoprior.runtime.failures import RUNNING, print_failures
 from oncoprior.runtime.gpus import take_slot
-from oncoprior.runtime.resources import Demands
+from oncoprior.runtime.resources import JobResources
 from oncoprior.study.study import Study
 from snakemake_logger_plugin_oncoprior import Estimate
 from tests.workflow.running import ROOT
 
 
 def demands(**settings):
-    return Demands(Study(resolve(settings, ROOT)))
+    return JobResources(Study(resolve(settings, ROOT)))
 
 
 def test_only_torch_models_ask_for_a_gpu_and_only_on_request():
@@ -33,6 +31,12 @@ def test_only_torch_models_ask_for_a_gpu_and_only_on_request():
 
     assert asking(gpu=True) == ["x2graph", "gincco_dpclus", "mlp"]
     assert asking() == []
+
+
+def test_a_job_sees_a_gpu_and_takes_a_slot_only_on_request():
+    mlp, logistic = SimpleNamespace(model="mlp"), SimpleNamespace(model="logistic")
+    assert demands(jobs_per_gpu=3).jobs_per_gpu(mlp) == 0
+    assert [demands(jobs_per_gpu=3, gpu=True).jobs_per_gpu(model) for model in (mlp, logistic)] == [3, 0]
 
 
 def test_memory_and_time_follow_the_unpacked_input_and_grow_on_retry(tmp_path):
@@ -63,21 +67,6 @@ def test_jobs_spread_over_gpus_and_wait_when_all_slots_are_taken(tmp_path):
     assert admitted.wait(30)
 
 
-def test_a_dead_runs_lock_is_lifted_and_a_live_ones_is_kept(tmp_path):
-    start = "from oncoprior.runtime.locks import *; clear_stale_locks(Path()); print(flush=True)"
-    lock = tmp_path / "locks/0.output.lock"
-    command = [sys.executable, "-c", start + "; input()"]
-    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as live:
-        live.stdout.readline()
-        lock.parent.mkdir()
-        lock.touch()
-        subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True)
-        assert lock.exists()
-        live.kill()
-    subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True)
-    assert not lock.exists()
-
-
 def test_repeated_settings_add_up():
     words = "--configfile a -n all -C x=1 --cores 2 --configfile=b --config y=2 z=3"
     assert " ".join(join_settings(words.split())) == "--configfile a b --config x=1 y=2 z=3 -n all --cores 2"
@@ -105,5 +94,5 @@ def test_conda_environments_hold_every_dependency_at_the_locked_version(name, le
     pins = dict(line.partition(";")[0].split("==") for line in section["pip"])
     assert pins == {package: locked.get(package, locked["xgboost-cpu"]) for package in pins}
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    from_conda, outside_jobs = {"torch", "numpy"}, {"snakemake", "typer"}
+    from_conda, outside_jobs = {"torch", "numpy"}, {"psutil", "snakemake", "typer"}
     assert {re.match(r"[\w-]+", line)[0] for line in listed} - pins.keys() == from_conda | outside_jobs | left_out

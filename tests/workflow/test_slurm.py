@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.workflow.running import ONCOPRIOR, read_tsv, run, small_study, write_config
+from tests.workflow.running import ONCOPRIOR, attempt, read_tsv, run, small_study, write_config
 
 pytestmark = pytest.mark.slow
 
@@ -34,11 +34,14 @@ def test_only_the_torch_model_is_given_a_gpu(tmp_path):
     folds = [
         f"results/small/tasks/metabric_pam50/models/{model}/fold_0/model.safetensors" for model in ("mlp", "logistic")
     ]
-    then_list = ["bash", "-c", '"$@" && scontrol --oneliner show jobs', "bash"]
-    printed = run(tmp_path, SLURM, *then_list, *ONCOPRIOR, "run", *folds, "--profile", "slurm", *FLAGS, *SITE)
+    then_list = ["bash", "-c", '"$@"; scontrol --oneliner show jobs', "bash"]
+    command = [*ONCOPRIOR, "run", *folds, "--profile", "slurm", "--retries", "0", *FLAGS, *SITE]
+    _, printed = attempt(tmp_path, SLURM, *then_list, *command)
     (given,) = [line for line in printed.splitlines() if "gres:gpu" in line or "gres/gpu" in line]
     assert "_mlp_" in given
-    assert "JobState=COMPLETED" in given
+    # The node only claims to have a GPU. The job finds that out, and the login node does not ask.
+    assert "Error: The config says gpu: true, but" in printed
+    assert [(tmp_path / fold).exists() for fold in folds] == [False, True]
 
 
 def test_a_small_study_runs_through_the_generic_profile(tmp_path):

@@ -13,6 +13,7 @@ properties:
   simulated: {type: boolean}
   gpu: {type: boolean}
   jobs_per_gpu: {type: integer, minimum: 1}
+  forks: {type: boolean}
   data_note: {type: [string, "null"]}
   gene_names: {type: [string, "null"]}
   known_complexes: {type: [string, "null"]}

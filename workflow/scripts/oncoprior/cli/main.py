@@ -195,7 +195,7 @@ def cluster(
 
 
 def main() -> None:
-    try:
+    from oncoprior.runtime.command import as_command
+
+    with as_command(sys.argv[1:]):
         app()
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")

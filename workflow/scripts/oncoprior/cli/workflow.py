@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from oncoprior.config import ROOT, read_yaml
+from oncoprior.runtime.interrupts import hold_interrupts
 
 _SETTINGS = {"--config": "--config", "-C": "--config", "--configfile": "--configfile", "--configfiles": "--configfile"}
 _TAKES_FOLDER = re.compile(r"-d|--[\w-]*(profile|dir|directory|prefix)")
@@ -23,6 +24,7 @@ def run_workflow(arguments: list[str], study: str | None = None) -> None:
     # The last option takes one value, so that a target after it is not read as another.
     words = [*options, "--snakefile", str(ROOT / "Snakefile"), *arguments]
     words = [_profile(word) if flag == "--profile" else word for flag, word in pairwise(["", *words])]
+    hold_interrupts()
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *join_settings(words)])
 
 

@@ -21,6 +21,8 @@ from oncoprior.storage import PathLike
 __all__ = ["expand_to_columns", "read_network"]
 
 MAX_GROUP_SIZE = 10_000
+MAX_GROUP_EDGES = 100_000_000
+_PAIRS_AT_ONCE = 10_000_000
 
 
 def read_network(
@@ -121,8 +123,7 @@ def _from_groups(paths: Sequence[PathLike], format: str, names: GeneNames) -> tu
             f"{paths[0]}: the group {titles[sizes.argmax()]!r} has {sizes.max():,} genes, over the limit of "
             f"{MAX_GROUP_SIZE:,} for joining every pair; remove it."
         )
-    first, second = sparse.triu(incidence.T @ incidence, k=1).coords
-    network = Network.from_positions(genes, first, second)
+    network = Network(genes, _join_members(incidence, paths[0]))
     pair_count = int((sizes * (sizes - 1) // 2).sum())
     return network, [
         _naming_step((gene for found in files for gene in found.genes), genes, names),
@@ -130,3 +131,21 @@ def _from_groups(paths: Sequence[PathLike], format: str, names: GeneNames) -> tu
             "distinct edges", "edges", pair_count, network.edge_count, f"pairs that share one of {len(titles)} groups"
         ),
     ]
+
+
+def _join_members(incidence: sparse.csr_array, path: PathLike) -> np.ndarray:
+    """Sorted edges between genes that share a group, a few genes at a time, so that memory follows the result."""
+    by_gene = incidence.T.tocsr()
+    step = max(1, _PAIRS_AT_ONCE // max(1, by_gene.shape[0]))
+    blocks, count = [np.empty((2, 0), np.int32)], 0
+    for start in range(0, by_gene.shape[0], step):
+        shared = by_gene[start : start + step] @ incidence
+        # Going by way of columns sorts each row in linear time.
+        first, second = sparse.triu(shared, k=start + 1, format="csc").tocsr().tocoo().coords
+        blocks.append(np.array([first + start, second], np.int32))
+        if (count := count + len(first)) > MAX_GROUP_EDGES:
+            raise InputError(
+                f"{path}: joining the genes of each group passes the limit of {MAX_GROUP_EDGES:,} edges; "
+                "remove the largest groups."
+            )
+    return np.concatenate(blocks, axis=1)

@@ -1,11 +1,8 @@
 """Runs one stage as a job: its threads, its GPU, its log, and its one-line errors."""
 
-import errno
 import json
 import os
 import platform
-import re
-import resource
 import sys
 import time
 import traceback
@@ -15,10 +12,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from oncoprior.errors import InputError
-from oncoprior.runtime.failures import PREFIX, RUNNING
+from oncoprior.runtime.failures import PREFIX, RUNNING, known_cause
 from oncoprior.runtime.forks import run_in_fork
-from oncoprior.runtime.gpus import gpu_slot, has_cuda_driver
+from oncoprior.runtime.gpus import gpu_slot
+from oncoprior.runtime.home import do_without_home
+from oncoprior.runtime.locks import writing
+from oncoprior.runtime.memory import peak_mb, reserve_blas_buffers, respect_cap
 
 
 def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int = 0) -> None:
@@ -30,18 +29,22 @@ def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
     work = partial(_run_stage, rule, arguments, log, threads, jobs_per_gpu)
     # Neither CUDA nor a pool of threads survives a fork.
-    if threads > 1 or (jobs_per_gpu and has_cuda_driver()):
+    if threads > 1 or jobs_per_gpu:
         work()
     else:
         run_in_fork(work)
 
 
+@writing()
 def _run_stage(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int) -> None:
     stage = arguments.pop("stage")
     module, function = stage.partition("@")[0].rsplit(".", 1)
     started = time.perf_counter()
     try:
         log.write_text(RUNNING)
+        do_without_home()
+        respect_cap()
+        reserve_blas_buffers()
         with gpu_slot(jobs_per_gpu) if jobs_per_gpu else nullcontext("cpu") as device:
             getattr(import_module(f"oncoprior.stages.{module}"), function)(**arguments)
         record = {
@@ -55,14 +58,9 @@ def _run_stage(rule: str, arguments: dict[str, Any], log: Path, threads: int, jo
             "packages": _loaded_versions(),
         }
         log.write_text(json.dumps(record) + "\n")
-    except InputError as error:
-        _fail(log, str(error))
     except Exception as error:
-        # safetensors and SQLite report a full disk in exceptions of their own.
-        if re.search(f"{os.strerror(errno.ENOSPC)}|{os.strerror(errno.EDQUOT)}|disk is full", str(error)):
-            _fail(log, f"The disk under {Path.cwd()} is full; free some space and run the same command again.")
-        if isinstance(error, OSError):
-            _fail(log, str(error))
+        if cause := known_cause(error, f"The job {rule}"):
+            _fail(log, cause)
         cause = f"{type(error).__name__}: {' '.join(str(error).split())}"
         _fail(log, f"{rule} stopped on {cause}; the traceback is in {log}.", traceback.format_exc())
 
@@ -71,13 +69,6 @@ def _fail(log: Path, message: str, details: str = "") -> NoReturn:
     with suppress(OSError):
         log.write_text(f"{details}{PREFIX}{message}\n", encoding="utf-8")
     sys.exit(f"{PREFIX}{message}")
-
-
-def peak_mb() -> int:
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20
-    # On Linux, getrusage starts from the size of the parent process.
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) >> 10
 
 
 def _loaded_versions() -> dict[str, str]:

@@ -14,7 +14,7 @@ _EXPANSION = {".parquet": 2, ".gz": 3, ".zip": 8, ".xlsx": 8, ".bz2": 8, ".xz": 
 _USUAL_MB = 200
 
 
-class Demands:
+class JobResources:
     def __init__(self, study: Study) -> None:
         self.study = study
         self._copy_number = tuple(
@@ -56,7 +56,7 @@ class Demands:
 
     def jobs_per_gpu(self, wildcards: Any) -> int:
         """0 keeps the job off every GPU."""
-        return self.study.config["jobs_per_gpu"] if self._uses_torch(wildcards.model) else 0
+        return self.study.config["jobs_per_gpu"] * self.gpus(wildcards)
 
     def _uses_torch(self, model: str) -> bool:
         return any(MODEL_TYPES[self.study.model(part)["type"]].torch for part in self.study.parts_of(model))
