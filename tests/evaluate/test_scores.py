@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.special import expit
 from sklearn import metrics
 
-from oncoprior.evaluate.intervals import bootstrap, correlated_t
+from oncoprior.evaluate.calibration import calibration
+from oncoprior.evaluate.intervals import bootstrap, difference, fold_spread
 from oncoprior.evaluate.leaderboard import compare
-from oncoprior.evaluate.metrics import calibration_error, score
+from oncoprior.evaluate.metrics import score
 
 
 @pytest.mark.parametrize("classes", [2, 3, 7])
@@ -35,17 +37,33 @@ def test_scores_equal_scikit_learns(classes, seed):
 
 def test_calibration_error_by_hand():
     probabilities = np.array([[0.9, 0.1]] * 6 + [[0.45, 0.55]] * 2)
-    assert calibration_error(np.array([0, 0, 0, 1, 1, 1, 1, 1]), probabilities) == pytest.approx(
-        (6 * 0.4 + 2 * 0.45) / 8
-    )
+    found = calibration(np.array([0, 0, 0, 1, 1, 1, 1, 1]), probabilities, np.arange(8))
+    assert found.error == pytest.approx((6 * 0.4 + 2 * 0.45) / 8)
+
+
+def test_the_noise_floor_is_a_binomials_mean_deviation_and_counts_patients_once():
+    labels, probabilities, right = np.arange(300) % 5 // 4, np.tile([0.8, 0.2], (300, 1)), np.arange(301)
+    expected = stats.binom.pmf(right, 300, 0.8) @ abs(right / 300 - 0.8)
+    for rows in np.arange(300), np.arange(300).repeat(4):
+        assert calibration(labels[rows], probabilities[rows], rows).noise_floor == pytest.approx(expected, rel=0.07)
+
+
+def test_only_false_probabilities_are_called_miscalibrated():
+    random, p_values = np.random.default_rng(0), {1: [], 3: []}
+    for _ in range(60):
+        logits = random.normal(0, 1.5, 300)
+        labels = (random.random(300) < expit(logits)).astype(int)
+        for sharpness, found in p_values.items():
+            found.append(calibration(labels, expit(np.outer(sharpness * logits, [-1, 1])), np.arange(300)).p_value)
+    assert np.mean(np.less(p_values[1], 0.05)) < 0.12
+    assert max(p_values[3]) < 0.05
 
 
 def test_the_correlated_t_is_students_without_overlap_and_wider_with_it():
     values = np.random.default_rng(0).normal(0.02, 0.03, 10)
-    student, plain = stats.ttest_1samp(values, 0), correlated_t(values, 0)
-    assert (plain.low, plain.high, plain.p_value) == pytest.approx((*student.confidence_interval(), student.pvalue))
-    overlapping = correlated_t(values, 0.1)
-    assert (overlapping.high - overlapping.low) / (plain.high - plain.low) == pytest.approx((1 + 10 / 9) ** 0.5)
+    student, (margin, p_value) = stats.ttest_1samp(values, 0), difference(values.mean(), *fold_spread(values, 0), 0)
+    assert (values.mean() + margin, p_value) == pytest.approx((student.confidence_interval().high, student.pvalue))
+    assert difference(values.mean(), *fold_spread(values, 0.1), 0)[0] / margin == pytest.approx((1 + 10 / 9) ** 0.5)
 
 
 def test_paired_tests_tell_only_real_gaps():
@@ -56,32 +74,6 @@ def test_paired_tests_tell_only_real_gaps():
     table = compare(scores.rename("accuracy"), 0.1)
     assert list(table["adjusted_p"] < 0.05) == list(table["other"] == "weak")
     assert (table["difference"] >= 0).all()
-
-
-def by_model(scores):
-    return pd.DataFrame(scores).stack().rename("accuracy")
-
-
-def test_the_leader_is_adjusted_for_its_rivals_only():
-    random = np.random.default_rng(0)
-    scores = random.normal(0.6, 0.02, (11, 5))
-    scores[0], scores[10] = 0.65, 0.65 - np.array([0.22, 0.36, 0.27, 0.33, 0.22])
-    scores[1:10] += 0.02
-    table = compare(by_model(scores), 0.2).set_index(["model", "other"])
-    t = stats.ttest_rel(scores[0], scores[10]).statistic / np.sqrt(1 + 5 / 4)
-    worst = table.loc[(0, 10)]
-    assert worst["p_not_best"] == pytest.approx(10 * 2 * stats.t.sf(t, 4))
-    assert worst["p_not_best"] < 0.05 < worst["adjusted_p"]
-    assert table["p_not_best"].count() == 10
-
-
-def test_the_true_best_is_seldom_ruled_out_by_near_equals():
-    wrong = []
-    for scores in np.random.default_rng(0).normal(size=(200, 4, 5)):
-        table = compare(by_model(scores), 0)
-        # Any of four equals might be the best by a hair.
-        wrong.append((table["p_not_best"] < 0.05).sum() / 4)
-    assert 0 < np.mean(wrong) < 0.05
 
 
 def test_copies_of_a_patient_do_not_narrow_the_bootstrap():

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from oncoprior.errors import InputError
-from oncoprior.evaluate.verdict import Verdict, judge, sentence
+from oncoprior.evaluate.verdict import judge, sentence
 
 UNDECIDED = "can't be told apart"
 
@@ -63,7 +63,23 @@ def test_the_error_rate_on_exchangeable_scores(wiring, least):
 
 
 def test_ties_count_against_the_prior():
-    assert judge(np.ones(5), np.ones((19, 5)), 0.2) == pytest.approx(Verdict(0, 0, 0, 1, UNDECIDED), abs=1e-9)
+    verdict = judge(np.ones(5), np.ones((19, 5)), 0.2, step=1 / 100)
+    assert (verdict.gain, verdict.p_value, verdict.outcome) == (0, 1, UNDECIDED)
+    assert verdict.high == -verdict.low == pytest.approx(1 - 0.025 ** (1 / 100), rel=0.05)
+
+
+@pytest.mark.parametrize("patients", [3, 5, 6, 10])
+def test_tied_gains_are_as_sure_as_a_sign_test_of_their_patients(patients):
+    verdict = judge(np.ones(5), np.full(5, 1 - patients / 100), 0.2, step=1 / 100)
+    exact = stats.binomtest(patients, patients).pvalue
+    assert verdict.p_value == pytest.approx(exact, abs=0.012)
+    assert (verdict.outcome == "helped") == (exact < 0.05) == (verdict.low > 0)
+
+
+def test_tied_gains_of_uncounted_patients_decide_nothing():
+    verdict = judge(np.ones(5), np.full(5, 0.95), 0.2)
+    assert verdict.low < 0 < verdict.high
+    assert verdict.p_value > 0.05
 
 
 def test_a_fold_without_a_score_is_left_out():

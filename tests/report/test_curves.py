@@ -60,3 +60,10 @@ def test_a_patient_is_followed_from_the_earliest_sample():
     sheet = pd.DataFrame({"patient": ["a", "A", "b", "c", None, None, "d", "d"]}, list("stuvwxyz"))
     follow_up = pd.DataFrame({"time": [2.0, 9, 1, 1, 1, 1, 1, 1], "event": 1}, sheet.index)
     assert sorted(one_per_patient(follow_up, sheet, sheet.index.to_series()).index) == list("tuvwxy")
+
+
+def test_the_log_rank_p_of_a_small_class_is_no_smaller_than_its_rank_allows():
+    # The class's one death comes first, as it would for 5 in 200 orders of the patients.
+    patients = pd.DataFrame({"time": np.arange(1.0, 201), "event": np.arange(200) == 0, "call": "common"})
+    patients.loc[[0, 196, 197, 198, 199], "call"] = "rare"
+    assert log_rank(patients.astype({"event": int})) == pytest.approx(5 / 200, abs=0.006)

@@ -1,21 +1,30 @@
-"""Intervals and tests for scores from overlapping folds, or from one outside cohort."""
+"""Intervals and tests for scores from overlapping folds, or from one outside cohort. See docs/scores.md."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import betainc, betaincinv, ndtr, ndtri, stdtr, stdtrit
 
-_MIN_GROUPS = 20
+from oncoprior.evaluate.design import Design
+from oncoprior.evaluate.influence import Influence, influences
+from oncoprior.evaluate.metrics import RANGES, score
+
+TIE = 1e-12
+# With no disagreement in sight, this many make the margin 3.7 patients, the exact limit for a count of none.
+_LEAST_DISAGREEMENTS = 1.9
+
+
+class Spread(NamedTuple):
+    variance: float
+    df: float
 
 
 class Estimate(NamedTuple):
-    mean: float
-    sd: float
     low: float
     high: float
-    p_value: float  # two-sided, against a mean of zero
+    p_value: float  # one-sided, against a given level
 
 
 def overlap_factor(folds: int, test_share: float) -> float:
@@ -23,16 +32,62 @@ def overlap_factor(folds: int, test_share: float) -> float:
     return 1 / folds + test_share / (1 - test_share)
 
 
-def correlated_t(values: np.ndarray, test_share: float) -> Estimate:
-    """Student's t for the mean of scores from overlapping folds."""
-    values = values[~np.isnan(values)]
-    if len(values) < 2:
-        return Estimate(values[0] if len(values) else np.nan, np.nan, np.nan, np.nan, np.nan)
-    mean, sd, freedom = values.mean(), values.std(ddof=1), len(values) - 1
-    error = sd * np.sqrt(overlap_factor(len(values), test_share))
-    margin = stats.t.ppf(0.975, freedom) * error
-    p_value = 2 * stats.t.sf(abs(mean) / error, freedom) if error else float(mean == 0)
-    return Estimate(mean, sd, mean - margin, mean + margin, p_value)
+def fold_spread(by_fold: np.ndarray, test_share: float) -> Spread:
+    """Of a mean over folds, from their scores alone: the correlated t-test's."""
+    return Spread(by_fold.var(ddof=1) * overlap_factor(len(by_fold), test_share), len(by_fold) - 1)
+
+
+class PatientErrors:
+    """The errors of several means over the same folds, from each row's influence on each (rows x means)."""
+
+    def __init__(self, design: Design, rows: np.ndarray, test_share: float) -> None:
+        tested, apart = design.cluster_sums(rows), design.cluster_sums(rows, by_fold=True)
+        self._df = max(len(tested) - 1, 1)
+        self._within_folds = apart.T @ apart
+        # A patient who moves the score when tested can move it as much again by training the other folds' models.
+        trained = self._within_folds * (design.folds.max() + 1) * test_share
+        self.covariance = (tested.T @ tested + trained) * len(tested) / self._df
+
+    def spread(self, contrast: np.ndarray, by_fold: np.ndarray) -> Spread:
+        """Of the means weighted by `contrast`. Folds that differ by more than their patients explain add the excess."""
+        patients, folds = max(contrast @ self.covariance @ contrast, TIE**2), len(by_fold)
+        if folds < 2:
+            return Spread(patients, self._df)
+        excess = max(by_fold.var(ddof=1) / folds - contrast @ self._within_folds @ contrast, 0)
+        variance = patients + excess
+        return Spread(variance, variance**2 / (patients**2 / self._df + excess**2 / (folds - 1)))
+
+
+def bounded(metric: str, mean: float, own: Influence, spread: Spread, level: float = np.nan) -> Estimate:
+    """A 95% interval in Clopper and Pearson's way: each end is a beta quantile, after one more patient against it."""
+    least, most = RANGES[metric]
+    width, variance = most - least, spread.variance * (stdtrit(spread.df, 0.975) / ndtri(0.975)) ** 2
+
+    def shape(centre: float, step: float) -> tuple[float, float]:
+        share = np.clip((centre + step - least) / width, TIE, 1 - TIE)
+        size = max(share * (1 - share) * width**2 / max(variance + step**2, TIE) - 1, 1)
+        return share * size, (1 - share) * size
+
+    # Small folds bias the mean of a ratio such as F1, and a fold may lack a class, so the pooled score counts too.
+    lower, upper = shape(min(mean, own.pooled), -own.fall), shape(max(mean, own.pooled), own.rise)
+    low, high = least + width * betaincinv(*lower, 0.025), least + width * betaincinv(*upper, 0.975)
+    return Estimate(min(low, mean), max(high, mean), betainc(*lower, (level - least) / width))
+
+
+def difference(gap: float, variance: float, df: float, step: float | None, alpha: float = 0.05) -> tuple[float, float]:
+    """The margin and two-sided p of a paired difference: Student's, but no surer than McNemar's test of its patients.
+
+    `step` is the most that one patient adds to `gap`. Without it, tied folds are taken for one patient each.
+    """
+    error, size = np.sqrt(max(variance, TIE**2)), abs(gap)
+    margin, p_value = stdtrit(df, 1 - alpha / 2) * error, 2 * stdtr(df, -size / error)
+    if step is None and variance < TIE:
+        step = 1 / (df + 1)
+    if step:
+        least = np.sqrt(step * max(size, _LEAST_DISAGREEMENTS * step))
+        margin = max(margin, step + ndtri(1 - alpha / 2) * least)
+        p_value = max(p_value, 2 * ndtr(-max(size - step, 0) / least))
+    return float(margin), float(max(p_value, np.finfo(float).tiny))
 
 
 def bootstrap(
@@ -40,18 +95,20 @@ def bootstrap(
 ) -> pd.DataFrame:
     """Each metric of `measure(*columns)`, with its spread and 95% interval over resampled groups.
 
-    Groups that are too few to resample, such as a handful of sites, give way to single rows.
+    The first column holds the classes. A handful of sites is too few to resample, and gives way to single rows.
+    Resampling cannot find an error that the cohort lacks, so the metrics of `score` also get `bounded`'s interval.
     """
-    group_of, names = pd.factorize(groups)
-    group_of = group_of if len(names) >= _MIN_GROUPS else np.arange(len(groups))
-    count = group_of.max() + 1
+    design = Design.of(columns[0] if measure is score else pd.factorize(columns[0])[0], groups)
+    count, every = design.clusters.max() + 1, np.arange(len(groups))
     chosen = np.random.default_rng(0).integers(count, size=(draws, count))
-    resamples = (np.repeat(np.arange(len(groups)), np.bincount(draw, minlength=count)[group_of]) for draw in chosen)
+    resamples = (np.repeat(every, np.bincount(draw, minlength=count)[design.clusters]) for draw in chosen)
     drawn = pd.DataFrame([measure(*(column[rows] for column in columns)) for rows in resamples])
-    summary = {
-        "mean": measure(*columns),
-        "sd": drawn.std(),
-        "low": drawn.quantile(0.025),
-        "high": drawn.quantile(0.975),
-    }
-    return pd.DataFrame({name: pd.Series(part) for name, part in summary.items()}).reset_index(names="metric")
+    table = pd.DataFrame({"mean": pd.Series(measure(*columns)), "sd": drawn.std()})
+    table = table.assign(low=drawn.quantile(0.025), high=drawn.quantile(0.975))
+    if measure is score:
+        calls = columns[2] if len(columns) > 2 else columns[1].argmax(1)
+        for metric, own in influences(design, columns[1], calls).items():
+            mean, sd, low, high = table.loc[metric]
+            limits = bounded(metric, mean, own, Spread(sd**2, max(count - 1, 1)))
+            table.loc[metric, ["low", "high"]] = min(low, limits.low), max(high, limits.high)
+    return table.reset_index(names="metric")

@@ -6,10 +6,15 @@ import numpy as np
 import pandas as pd
 from statsmodels.stats.multitest import multipletests
 
-from oncoprior.evaluate.intervals import correlated_t
-from oncoprior.evaluate.metrics import as_positions, calibration_error, score
+from oncoprior.evaluate.calibration import calibration
+from oncoprior.evaluate.design import Design
+from oncoprior.evaluate.influence import Influence, influences, paired_steps
+from oncoprior.evaluate.intervals import PatientErrors, bounded, difference, fold_spread
+from oncoprior.evaluate.metrics import as_positions, guess_levels, score
+from oncoprior.evaluate.multiplicity import best_of_many, not_best
 
-_RANGES = {"kappa": (-1, 1), "log_loss": (0, np.inf), "brier": (0, 2)}
+_SUMMARY = ["model", "metric", "mean", "sd", "low", "high", "noise_floor", "p_chance"]
+_COMPARISON = ["metric", "model", "other", "difference", "low", "high", "p_value"]
 
 
 def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -19,33 +24,83 @@ def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise(predictions: pd.DataFrame, scores: pd.DataFrame, test_share: float) -> pd.DataFrame:
-    """Each model's mean over folds with its 95% interval. Calibration error is pooled, and has no interval."""
-    rows = []
-    for model, own in predictions.groupby("model", sort=False):
-        for metric, values in scores.loc[model].items():
-            mean, sd, low, high, _ = correlated_t(values.to_numpy(), test_share)
-            rows.append((model, metric, mean, sd, *np.clip([low, high], *_RANGES.get(metric, (0, 1)))))
-        rows.append((model, "calibration_error", calibration_error(*as_positions(own)[:2]), np.nan, np.nan, np.nan))
-    return pd.DataFrame(rows, columns=["model", "metric", "mean", "sd", "low", "high"])
+    """Each model's mean over folds with its 95% interval. Calibration error is pooled, and has a noise floor instead.
+
+    `p_chance` is the chance of such a score from any of the models without a signal or, for calibration error, from
+    this one if perfectly calibrated.
+    """
+    design, tested = _aligned(predictions)
+    moved = {model: influences(design, *own) for model, own in tested.items()}
+    levels = guess_levels(np.unique(design.labels, return_counts=True)[1])
+    rows: dict[str, list[tuple]] = {model: [] for model in tested}
+    for metric in scores:
+        errors = _errors(design, [own[metric] for own in moved.values()], test_share)
+        found, p_values = [], []
+        for alone, (model, by_fold) in zip(np.eye(len(tested)), _by_model(scores[metric], list(tested)), strict=True):
+            mean, sd = _mean(by_fold), by_fold.std(ddof=1) if len(by_fold) > 1 else np.nan
+            spread = errors.spread(alone, by_fold)
+            low, high, p_value = bounded(metric, mean, moved[model][metric], spread, levels.get(metric, np.nan))
+            found.append((model, metric, mean, sd, low, high, np.nan))
+            p_values.append(p_value)
+        adjusted = best_of_many(np.array(p_values), errors.covariance) if metric in levels else p_values
+        for row, p_value in zip(found, adjusted, strict=True):
+            rows[row[0]].append((*row, p_value))
+    for model, (probabilities, _) in tested.items():
+        error, floor, p_value = calibration(design.labels, probabilities, design.patients)
+        rows[model].append((model, "calibration_error", error, np.nan, np.nan, np.nan, floor, p_value))
+    return pd.DataFrame([row for own in rows.values() for row in own], columns=_SUMMARY)
 
 
-def compare(scores: pd.Series, test_share: float) -> pd.DataFrame:
+def compare(scores: pd.Series, test_share: float, predictions: pd.DataFrame | None = None) -> pd.DataFrame:
     """Every pair of models on one metric, the better one first.
 
-    `adjusted_p` allows for all pairs. `p_not_best` allows only for the leader's pairs, and asks less: whether the
-    other model can be the best. The true best is ruled out only by losing to one of its rivals, so adjusting for their
-    number holds although the scores chose the leader (multiple comparisons with the best).
+    `adjusted_p` allows for all pairs. `p_not_best`, on the leader's pairs, asks whether the other model can be the
+    best; of several equal models, any is ruled out at most that often. Fold scores without their `predictions` say
+    nothing of the patients or of how alike the models are, which leaves the correlated t-test and Holm's adjustment.
     """
-    means = scores.groupby(level=0, sort=False).mean()
+    metric = str(scores.name)
+    # The very means that `summarise` gives, so that both tables break a tie alike.
+    means = pd.Series({model: _mean(own) for model, own in _by_model(scores, list(scores.index.unique(0)))})
+    models = list(means.sort_values(ascending=False, kind="stable").index)
+    by_fold, alone = scores.unstack().loc[models].to_numpy(), np.eye(len(models))
+    errors = step = None
+    if predictions is not None:
+        design, tested = _aligned(predictions)
+        errors = _errors(design, [influences(design, *tested[model])[metric] for model in models], test_share)
+        step = paired_steps(design)[metric]
     rows = []
-    for model, other in combinations(means.sort_values(ascending=False, kind="stable").index, 2):
-        mean, _, low, high, p_value = correlated_t((scores[model] - scores[other]).to_numpy(), test_share)
-        rows.append((scores.name, model, other, mean, low, high, p_value))
-    table = pd.DataFrame(rows, columns=["metric", "model", "other", "difference", "low", "high", "p_value"])
-    p_values = table["p_value"]
-    return table.assign(adjusted_p=_holm(p_values), p_not_best=_holm(p_values[: len(means) - 1]))
+    for first, second in combinations(range(len(models)), 2):
+        gaps = by_fold[first] - by_fold[second]
+        gap = _mean(gaps := gaps[~np.isnan(gaps)])
+        spread = errors.spread(alone[first] - alone[second], gaps) if errors else fold_spread(gaps, test_share)
+        margin, p_value = difference(gap, *spread, step)
+        rows.append((metric, models[first], models[second], gap, gap - margin, gap + margin, p_value))
+    table = pd.DataFrame(rows, columns=_COMPARISON)
+    p_values = table["p_value"].fillna(1).to_numpy(float)
+    adjusted = multipletests(p_values, method="holm")[1] if rows else p_values
+    behind = adjusted[: len(models) - 1]
+    if errors and rows:
+        between_folds = np.cov(np.nan_to_num(by_fold)) / by_fold.shape[1]
+        behind = not_best(p_values[: len(behind)], errors.covariance + between_folds)
+    return table.assign(adjusted_p=adjusted, p_not_best=pd.Series(behind, dtype=float))
 
 
-def _holm(p_values: pd.Series) -> pd.Series:
-    adjusted = multipletests(p_values.fillna(1), method="holm")[1] if len(p_values) else []
-    return pd.Series(adjusted, p_values.index, float)
+def _aligned(predictions: pd.DataFrame) -> tuple[Design, dict[str, tuple[np.ndarray, np.ndarray]]]:
+    """The test rows that all models share, and each model's probabilities and calls in their order."""
+    tables = {model: rows.sort_values(["fold", "sample"]) for model, rows in predictions.groupby("model", sort=False)}
+    design = Design.of_table(next(iter(tables.values())))
+    return design, {model: as_positions(rows)[1:] for model, rows in tables.items()}
+
+
+def _errors(design: Design, moved: list[Influence], test_share: float) -> PatientErrors:
+    return PatientErrors(design, np.column_stack([own.rows for own in moved]), test_share)
+
+
+def _by_model(scores: pd.Series, models: list[str]) -> list[tuple[str, np.ndarray]]:
+    """A fold of one class has no AUC, and is left out."""
+    owners, values = scores.index.get_level_values(0).to_numpy(), scores.to_numpy()
+    return [(model, values[(owners == model) & ~np.isnan(values)]) for model in models]
+
+
+def _mean(values: np.ndarray) -> float:
+    return values.mean() if len(values) else np.nan

@@ -6,6 +6,15 @@ from scipy.stats import rankdata
 
 from oncoprior.evaluate.predictions import classes_and_probabilities
 
+_LEAST_PROBABILITY = 1e-15
+RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(["accuracy", "balanced_accuracy", "macro_auc", "weighted_auc", "macro_f1"], (0, 1)),
+    "kappa": (-1, 1),
+    **dict.fromkeys(["weighted_precision", "weighted_recall", "weighted_f1"], (0, 1)),
+    "log_loss": (0, -np.log(_LEAST_PROBABILITY)),
+    "brier": (0, 2),
+}
+
 
 def score(labels: np.ndarray, probabilities: np.ndarray, calls: np.ndarray | None = None) -> dict[str, float]:
     """Every metric, from class positions. Averages run over the classes that occur in `labels`.
@@ -13,29 +22,51 @@ def score(labels: np.ndarray, probabilities: np.ndarray, calls: np.ndarray | Non
     All come from one confusion matrix and one ranking: bootstraps and nulls score thousands of sets.
     """
     count, classes = probabilities.shape
-    calls = probabilities.argmax(1) if calls is None else calls
-    truth = np.eye(classes)[labels]
-    confusion = truth.T @ np.eye(classes)[calls]
-    actual, called, right = confusion.sum(1), confusion.sum(0), confusion.diagonal()
-    occurs, shares = actual > 0, actual / count
-    recall, f1 = right / np.maximum(actual, 1), 2 * right / np.maximum(actual + called, 1)
-    chance = shares @ called / count
-    pairs = actual * (count - actual)
-    wins = (rankdata(probabilities, axis=0) * truth).sum(0) - actual * (actual + 1) / 2
+    counts = class_counts(labels, probabilities.argmax(1) if calls is None else calls, classes)
+    of_calls, actual = call_metrics(*counts), counts[0]
+    occurs, pairs = actual > 0, actual * (count - actual)
+    wins = (rankdata(probabilities, axis=0) * np.eye(classes)[labels]).sum(0) - actual * (actual + 1) / 2
     auc = np.where(pairs > 0, wins / np.maximum(pairs, 1), np.nan)[occurs]
+    found = of_calls | {"macro_auc": auc.mean(), "weighted_auc": auc @ actual[occurs] / count}
+    found |= {name: values.mean() for name, values in losses(labels, probabilities).items()}
+    return {name: float(found[name]) for name in RANGES}
+
+
+def class_counts(labels: np.ndarray, calls: np.ndarray, classes: int) -> np.ndarray:
+    """The arguments of `call_metrics`: each class's rows, calls and right calls."""
+    return np.array([np.bincount(rows, minlength=classes) for rows in (labels, calls, labels[labels == calls])], float)
+
+
+def call_metrics(actual: np.ndarray, called: np.ndarray, right: np.ndarray) -> dict[str, np.ndarray]:
+    """The metrics that use the calls alone. Classes are on the last axis."""
+    count = actual.sum(-1, keepdims=True)
+    evenly, shares = (actual > 0) / (actual > 0).sum(-1, keepdims=True), actual / count
+    recall, f1 = right / np.maximum(actual, 1), 2 * right / np.maximum(actual + called, 1)
+    accuracy, chance = (right / count).sum(-1), (shares * called / count).sum(-1)
     return {
-        "accuracy": right.sum() / count,
-        "balanced_accuracy": recall[occurs].mean(),
-        "macro_auc": auc.mean(),
-        "weighted_auc": auc @ shares[occurs],
-        "macro_f1": f1[occurs].mean(),
-        "kappa": (right.sum() / count - chance) / (1 - chance) if chance < 1 else np.nan,
-        "weighted_precision": right / np.maximum(called, 1) @ shares,
-        "weighted_recall": recall @ shares,
-        "weighted_f1": f1 @ shares,
-        "log_loss": -np.log(np.maximum((probabilities * truth).sum(1), 1e-15)).mean(),
-        "brier": np.square(probabilities - truth).sum(1).mean(),
+        "accuracy": accuracy,
+        "balanced_accuracy": (recall * evenly).sum(-1),
+        "macro_f1": (f1 * evenly).sum(-1),
+        "kappa": (accuracy - chance) / np.where(chance < 1, 1 - chance, np.nan),
+        "weighted_precision": (right / np.maximum(called, 1) * shares).sum(-1),
+        "weighted_recall": accuracy,
+        "weighted_f1": (f1 * shares).sum(-1),
     }
+
+
+def losses(labels: np.ndarray, probabilities: np.ndarray) -> dict[str, np.ndarray]:
+    """Each row's part in the metrics for which lower is better."""
+    truth = np.eye(probabilities.shape[1])[labels]
+    return {
+        "log_loss": -np.log(np.maximum((probabilities * truth).sum(1), _LEAST_PROBABILITY)),
+        "brier": np.square(probabilities - truth).sum(1),
+    }
+
+
+def guess_levels(class_sizes: np.ndarray) -> dict[str, float]:
+    """The best that can be expected without any signal, for the metrics where that is what a constant call scores."""
+    levels = {"accuracy": class_sizes.max() / class_sizes.sum(), "balanced_accuracy": 1 / len(class_sizes)}
+    return levels | {"macro_auc": 0.5, "weighted_auc": 0.5, "kappa": 0.0}
 
 
 def as_positions(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -43,15 +74,3 @@ def as_positions(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.
     classes, probabilities = classes_and_probabilities(predictions)
     position = pd.Index(classes).get_indexer
     return position(predictions["label"]), probabilities, position(predictions["call"])
-
-
-def reliability(labels: np.ndarray, probabilities: np.ndarray, bins: int = 15) -> pd.DataFrame:
-    """The most probable class's mean confidence and accuracy, in bins of equal width."""
-    rows = pd.DataFrame({"confidence": probabilities.max(1), "accuracy": probabilities.argmax(1) == labels})
-    binned = rows.groupby(np.minimum(rows["confidence"].to_numpy() * bins, bins - 1).astype(int))
-    return binned.mean().assign(samples=binned.size())
-
-
-def calibration_error(labels: np.ndarray, probabilities: np.ndarray) -> float:
-    curve = reliability(labels, probabilities)
-    return float(np.average((curve["confidence"] - curve["accuracy"]).abs(), weights=curve["samples"]))

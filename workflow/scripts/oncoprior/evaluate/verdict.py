@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from oncoprior.errors import InputError
-from oncoprior.evaluate.intervals import overlap_factor
+from oncoprior.evaluate.intervals import TIE, difference, overlap_factor
 
 HELPED, HURT, UNDECIDED = "helped", "hurt", "can't be told apart"
-_TIE = 1e-12
 
 
 class Verdict(NamedTuple):
@@ -21,11 +19,14 @@ class Verdict(NamedTuple):
     sides: int = 1  # of the p: a rank among nulls is small when the prior helps; a single null's t-test has two
 
 
-def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float = 0.05) -> Verdict:
+def judge(
+    real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float = 0.05, step: float | None = None
+) -> Verdict:
     """Compare scores by fold, higher being better. Each row of `nulls` is one null prior, the same in every fold.
 
     A call needs both the interval and the rank among the nulls. A single null, such as no edges, is a fixed
-    reference with no rank to give, so its p is the two-sided t-test's, like its interval. See docs/verdict.md.
+    reference with no rank to give, so its p is the two-sided t-test's, like its interval. `step` is the most that
+    one patient moves the mean score, and sets the interval's least width. See docs/verdict.md.
     """
     real, nulls = np.asarray(real, float), np.atleast_2d(np.asarray(nulls, float))
     if not len(nulls) or nulls.shape[1:] != real.shape:
@@ -37,12 +38,11 @@ def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float =
         raise InputError("The verdict needs scores on two or more folds; add folds, or merge the smallest classes.")
     gains = real[scored] - nulls[:, scored]
     gain, by_null = float(gains.mean()), gains.mean(1)
-    error, freedom = _standard_error(gains, test_share)
-    margin = float(stdtrit(freedom, 1 - alpha / 2)) * error + _TIE
+    margin, two_sided = difference(gain, *_variance(gains, test_share), step, alpha)
     if len(nulls) == 1:
-        p_better = p_worse = 2 * float(stdtr(freedom, -max(abs(gain) - _TIE, 0) / max(error, _TIE)))
+        p_better = p_worse = two_sided
     else:
-        p_better, p_worse = (float(1 + (sign * by_null <= _TIE).sum()) / (1 + len(nulls)) for sign in (1, -1))
+        p_better, p_worse = (float(1 + (sign * by_null <= TIE).sum()) / (1 + len(nulls)) for sign in (1, -1))
     outcome = UNDECIDED
     if gain > margin and p_better <= alpha:
         outcome = HELPED
@@ -51,7 +51,7 @@ def judge(real: np.ndarray, nulls: np.ndarray, test_share: float, alpha: float =
     return Verdict(gain, gain - margin, gain + margin, p_better, outcome, 2 if len(nulls) == 1 else 1)
 
 
-def _standard_error(gains: np.ndarray, test_share: float) -> tuple[float, float]:
+def _variance(gains: np.ndarray, test_share: float) -> tuple[float, float]:
     """Of the gain over a fresh null, with its degrees of freedom. `gains` is nulls x folds."""
     nulls, folds = gains.shape
     overlap = overlap_factor(folds, test_share)
@@ -63,9 +63,9 @@ def _standard_error(gains: np.ndarray, test_share: float) -> tuple[float, float]
         # The nulls' means also vary by fold-to-fold noise, which the fold part has already counted.
         null_part = (1 + 1 / nulls) * max(0.0, float(gains.mean(1).var(ddof=1) - overlap * noise))
     variance = fold_part + null_part
-    if variance < _TIE**2:
+    if variance < TIE**2:
         return 0.0, folds - 1
-    return variance**0.5, variance**2 / (fold_part**2 / (folds - 1) + null_part**2 / max(nulls - 1, 1))
+    return variance, variance**2 / (fold_part**2 / (folds - 1) + null_part**2 / max(nulls - 1, 1))
 
 
 def sentence(verdict: Verdict, metric: str, null_name: str, alpha: float = 0.05) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
-from oncoprior.evaluate.metrics import as_positions, reliability
+from oncoprior.evaluate.calibration import reliability
+from oncoprior.evaluate.metrics import as_positions
 from oncoprior.evaluate.predictions import classes_and_probabilities
 from oncoprior.report.blocks import Chart
 from oncoprior.report.canvas import (
@@ -22,7 +23,7 @@ from oncoprior.report.canvas import (
     short,
 )
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import number
+from oncoprior.report.wording import ALPHA, number
 
 RECALLS = np.linspace(0, 1, 101)
 _MAX_NUMBERED, _MAX_NAMED = 12, 50  # classes
@@ -37,7 +38,7 @@ def call_charts(task: TaskResults) -> Iterator[Chart]:
         f"{task.name}/precision_recall",
         "Precision and recall by model",
         "The mean over classes. A curve nearer the top right finds more of a class with fewer false calls. "
-        "In brackets is the average precision: 1 is perfect.",
+        "In brackets is the average precision: 1 is perfect, and a guess gets about the class's share of the samples.",
     )
     curves, areas = by_class[task.best]
     largest = [name for name in task.class_sizes.index if name in areas][:MAX_SERIES]
@@ -100,6 +101,15 @@ def _confusion(task: TaskResults) -> Chart:
     return finish(axes, f"{task.name}/confusion", f"Confusion matrix of {task.best}", caption, data)
 
 
+def _calibration(task: TaskResults, model: str, alpha: float) -> str:
+    own = task.scores.loc[(model, "calibration_error")]
+    words = f"The calibration error of {model} is {number(own['mean'])}"
+    if pd.isna(own.get("noise_floor")):
+        return f"{words}, some or all of it noise."
+    finding = "so it is miscalibrated" if own["p_chance"] < alpha else "and no miscalibration is shown"
+    return f"{words}, against a noise floor of {own['noise_floor']:.3f}, {finding}."
+
+
 def _reliability(task: TaskResults) -> Chart:
     models = [model for model in dict.fromkeys([task.best, task.final_model]) if model in task.ranking.index]
     axes = new_axes(3.6, xlabel="Stated probability", ylabel="Share that was right", xlim=(0, 1.03), ylim=(-0.03, 1.05))
@@ -111,11 +121,9 @@ def _reliability(task: TaskResults) -> Chart:
         sizes = 6 + 260 * curve["samples"] / curve["samples"].sum()
         axes.scatter(curve["confidence"], curve["accuracy"], s=sizes, color=style["color"], clip_on=False)
         parts.append(curve.assign(model=model))
-    errors = [number(task.scores.loc[(model, "calibration_error"), "mean"]) for model in models]
-    labels = [f"{short(model, 20)}, error {error}" for model, error in zip(models, errors, strict=True)]
-    add_legend(axes, lines, labels, below=True)
+    add_legend(axes, lines, [short(model, 20) for model in models], below=True)
     caption = (
-        "Can the probabilities be taken at face value? Points under the diagonal are overconfident. "
-        "Larger points hold more samples; small ones are noisy."
-    )
+        "Can the probabilities be taken at face value? Points stray from the diagonal by chance, most of all the small "
+        "ones, which hold few samples. Only beyond that does a point under it mean overconfidence. "
+    ) + " ".join(_calibration(task, model, ALPHA / len(models)) for model in models)
     return finish(axes, f"{task.name}/reliability", "Reliability", caption, pd.concat(parts))

@@ -5,11 +5,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from oncoprior.evaluate.controls import SCRAMBLED
+from oncoprior.evaluate.metrics import guess_levels
 from oncoprior.report.results import TaskResults, where
 from oncoprior.report.wording import ALPHA, METRICS, interval, listed, number
 
 _PRIOR_KEYS = {"network", "complexes"}
 _WARNING = "WARNING: "
+_HOW_TO_TEST = {
+    "x2graph": "Running the target “verdict” tests each X2Graph model that has a single network.",
+    "gincco": "The task's “nulls” lists the GINCCo models to test.",
+    "graphreg": "GraphReg has no such test.",
+}
 
 
 class Verdict(NamedTuple):
@@ -38,25 +45,23 @@ def conclude(task: TaskResults) -> Conclusion:
         METRICS[task.metric],
         [_best(task), *_rivals(task)],
         # Only scrambled priors test the biology; the comparison with no prior at all is in the task's section.
-        verdicts(task, least_nulls=2),
+        verdicts(task, scrambled_only=True),
         _untested(task),
         list(_warnings(task)),
     )
 
 
-def verdicts(task: TaskResults, least_nulls: int = 1) -> list[Verdict]:
+def verdicts(task: TaskResults, scrambled_only: bool = False) -> list[Verdict]:
     return [
         Verdict(row.model, row.outcome, row.sentence.replace(row.metric, METRICS[row.metric]))
         for row in task.rows("verdicts").itertuples()
-        if row.nulls >= least_nulls
+        if row.null in SCRAMBLED or not scrambled_only
     ]
 
 
 def chance(task: TaskResults) -> float | None:
     """The task's metric for a model that always calls the largest class, where that has a simple value."""
-    sizes = task.class_sizes
-    levels = {"accuracy": sizes.max() / sizes.sum(), "balanced_accuracy": 1 / len(sizes), "kappa": 0.0}
-    return (levels | {"macro_auc": 0.5, "weighted_auc": 0.5}).get(task.metric)
+    return guess_levels(task.class_sizes.to_numpy()).get(task.metric)
 
 
 def _best(task: TaskResults) -> str:
@@ -64,10 +69,20 @@ def _best(task: TaskResults) -> str:
     role = "best" if len(task.ranking) > 1 else "only"
     within = f" (95% interval {interval(top['low'], top['high'])})" if top.notna().all() else ""
     words = f"The {role} model is {task.best}: {METRICS[task.metric]} {number(top['mean'])}{within}."
-    if level is None:
-        return words
-    doubt = ", so it has not been shown to beat a guess" if top["low"] <= level else ""
-    return f"{words} Always calling the largest class gives {level:.3f}{doubt}."
+    if level is not None:
+        words += f" Always calling the largest class gives {level:.3f}."
+    if not _beats_a_guess(task):
+        allowance = f"Allowing for the {len(task.ranking)} models tried, " if role == "best" else ""
+        words += f" {allowance}{task.best} has not been shown to beat a guess."
+    return words
+
+
+def _beats_a_guess(task: TaskResults) -> bool:
+    """The best of many guesses looks better than one, which `p_chance` allows for and the interval does not."""
+    # What a guess scores in F1 depends on how it guesses, but its kappa is always 0.
+    metric, level = ("kappa", 0.0) if (level := chance(task)) is None else (task.metric, level)
+    own = task.scores.loc[(task.best, metric)]
+    return own["low"] > level and not own.get("p_chance", 0) >= ALPHA
 
 
 def _rivals(task: TaskResults) -> list[str]:
@@ -75,7 +90,8 @@ def _rivals(task: TaskResults) -> list[str]:
     worse = tests["p_not_best"] < ALPHA
     sentences = []
     if not worse.all():
-        sentences.append(f"The paired test can't tell {task.best} apart from {listed(tests.index[~worse])}.")
+        opening = "Allowing for the number of models, the" if len(tests) > 1 else "The"
+        sentences.append(f"{opening} paired test can't tell {task.best} apart from {listed(tests.index[~worse])}.")
     if worse.any():
         sentences.append(f"Ruled out as the best: {listed(tests.index[worse])}.")
     return sentences
@@ -89,9 +105,9 @@ def _untested(task: TaskResults) -> str:
     untested = [name for name in with_prior if name not in judged]
     if not untested:
         return ""
-    is_x2graph = any(task.models[name]["type"] == "x2graph" for name in untested)
-    advice = "Running the target “verdict” tests X2Graph." if is_x2graph else "The task's “nulls” lists those to test."
-    return f"Whether the prior helped was not tested for {listed(untested)}. {advice}"
+    types = {task.models[name]["type"] for name in untested}
+    advice = [words for kind, words in _HOW_TO_TEST.items() if kind in types]
+    return " ".join([f"Whether the prior helped was not tested for {listed(untested)}.", *advice])
 
 
 def _warnings(task: TaskResults) -> Iterator[str]:

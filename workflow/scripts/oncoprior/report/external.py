@@ -18,7 +18,10 @@ def external_sentences(external: pd.DataFrame) -> Iterator[str]:
     if not len(external):
         return
     for name, scores in where(external, metric=_LEADING).groupby("validation", sort=False):
-        reached = listed(f"{row.mean:.3f} for {row.model}" for row in scores.itertuples())
+        reached = listed(
+            f"{row.mean:.3f} for {row.model} (95% interval {interval(row.low, row.high)})"
+            for row in scores.itertuples()
+        )
         samples = count(scores["samples"].iloc[0])
         seen = scores["seen_in_training"].iloc[0]
         overlap = f" {count(seen)} more were left out, because the training cohort has them too." if seen else ""
@@ -33,7 +36,7 @@ def external_blocks(external: pd.DataFrame) -> Iterator[Block]:
     draw_intervals(axes, leading)
     caption = (
         "The hardest test: each model is trained on one cohort and scored on another, on the genes and classes that "
-        "they share. The 95% intervals come from resampling the second cohort's samples."
+        "they share. The 95% intervals allow for the second cohort's patients, and not for another training cohort."
     )
     yield finish(axes, "external", "Scores on another cohort", caption, leading)
     rows = []

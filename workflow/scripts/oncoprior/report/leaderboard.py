@@ -47,16 +47,28 @@ def _paired_tests(task: TaskResults) -> Table:
     return Table(
         f"Paired tests against {task.best}",
         f"A model is ruled out as the best when its adjusted p is below {ALPHA}. The p allows for the number of "
-        "rivals; the interval does not. A gap that fails the test may still be real, but these folds don't show it.",
+        "models and for the leader being chosen by its score; the interval does not. "
+        "A gap that fails the test may still be real, but these folds don't show it.",
         pd.DataFrame(rows, columns=["Model", "Score", "Gap", "95% interval", "Adjusted p"]),
         wide=False,
     )
 
 
+def _aside(score: pd.Series) -> str:
+    if pd.notna(floor := score.get("noise_floor")):
+        return f"noise floor {floor:.3f}"
+    return "" if pd.isna(score["low"]) else interval(score["low"], score["high"])
+
+
 def _every_metric(task: TaskResults) -> Table:
     rows = []
     for model in task.ranking.index:
-        scores = task.scores.loc[model].loc[list(METRICS)].itertuples()
-        rows.append([model, *(Cell(number(row.mean), "" if pd.isna(row.sd) else f"± {row.sd:.3f}") for row in scores)])
-    caption = "Mean ± standard deviation over folds. Higher is better, except for calibration error."
+        scores = task.scores.loc[model].loc[list(METRICS)]
+        rows.append([model, *(Cell(number(row["mean"]), _aside(row)) for _, row in scores.iterrows())])
+    caption = (
+        "Mean over folds, with its 95% interval. Higher is better, except for calibration error, which is above 0 "
+        "by chance alone."
+    )
+    if "noise_floor" in task.scores:
+        caption += " Its noise floor is what a perfectly calibrated model would show on average with these patients."
     return Table("", caption, pd.DataFrame(rows, columns=["Model", *map(heading, METRICS)]))

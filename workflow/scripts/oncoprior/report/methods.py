@@ -28,12 +28,22 @@ _MODELS = {
     "tabpfn": "TabPFN: a pretrained model for small tables",
     "majority": "always calls the largest class",
 }
+_ATTRIBUTIONS = {
+    "x2graph": "GNNExplainer for X2Graph",
+    "gincco": "Integrated Gradients for GINCCo",
+    "mlp": "Integrated Gradients for the MLP",
+    "graphreg": "Integrated Gradients for GraphReg",
+    "xgboost": "TreeSHAP for XGBoost",
+    "ensemble": "TreeSHAP and weight times value for the ensemble",
+    **dict.fromkeys(["logistic", "lasso", "ridge"], "weight times value for linear models"),
+}
 _METRIC_MEANINGS = (
     "Accuracy is the share of right calls. Balanced accuracy averages that share over classes, so that small classes "
     "count as much as large ones. AUC is the chance that a sample of a class gets a higher probability of it than a "
     "sample of another class: 0.5 is a guess. F1 joins precision and recall. Kappa is agreement beyond chance. "
     "“Macro” averages over classes equally, and “weighted” by their sizes. Calibration error is the mean gap between "
-    "the top probability and the share of such calls that are right, in 15 bins."
+    "the top probability and the share of such calls that are right, in 15 bins; its noise floor is the gap that "
+    "chance alone leaves."
 )
 
 
@@ -73,6 +83,17 @@ def _describe(entry: dict[str, Any]) -> str:
     return f"{words} ({settings})" if settings else words
 
 
+def _attributions(tasks: list[TaskResults]) -> list[str]:
+    """The methods behind the models that were explained."""
+    found = {}
+    for task in tasks:
+        for model in dict.fromkeys(task.rows("importance").get("model", [])):
+            for part in task.models.get(model, {}).get("members", [model]):
+                if (kind := task.models.get(part, {}).get("type")) in _ATTRIBUTIONS:
+                    found[_ATTRIBUTIONS[kind]] = True
+    return list(found) or ["each model's own method"]
+
+
 def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[str]:
     preset = f"the preset {about['preset']}" if about["preset"] else "no preset"
     yield f"The study ran with oncoprior {__version__}, seed {about['seed']} and {preset}."
@@ -88,16 +109,19 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
         if searched := [f"{name} ({count})" for name, entry in task.models.items() if (count := entry.get("trials"))]:
             yield f"In {task.name}, trials of random search, scored on validation samples, tuned {listed(searched)}."
     yield (
-        "Intervals and paired tests use Nadeau and Bengio's correlated t-test, since folds share training samples. "
-        "Each model was compared with the best-scoring one, with Holm's adjustment over those comparisons. The best "
-        "model is picked on the same folds, so its score is slightly optimistic."
+        "Intervals and paired tests take their variance from the patients, each counted once however often tested, "
+        "with as much again for the training samples that folds share. They are no narrower than the number of "
+        "patients in the smallest class allows. Models were ruled out as the best by a model confidence set (Hansen, "
+        "Lunde and Nason). The best model is picked on the same folds, so its score is optimistic; the comparison "
+        "with a guess allows for that."
     )
     if len(tables["verdicts"]):
         yield (
             f"A prior was compared with {about['verdict']['nulls']} null priors by "
             f"{METRICS[about['verdict']['metric']]}. It is said to help or hurt only when the 95% interval, which "
             "covers folds and nulls, leaves out zero and the one-sided p of its rank among them is at most 0.05. "
-            "The comparison with no prior at all is a two-sided correlated t-test."
+            "The comparison with no prior at all is a two-sided correlated t-test (Nadeau and Bengio). Verdicts are "
+            "not adjusted for their number."
         )
         graph_models = {name for task in tasks for name, entry in task.models.items() if entry["type"] == "x2graph"}
         if graph_models & set(tables["verdicts"]["model"]):
@@ -105,8 +129,8 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
             yield f"For that, X2Graph was refitted on real and null networks alike, with {shorter}."
     if len(tables["importance"]):
         yield (
-            "Importance is the mean absolute attribution over test samples, as a share within each fold: from "
-            "GNNExplainer for X2Graph, and from Integrated Gradients for GINCCo and the MLP."
+            "Importance is the mean absolute attribution over test samples, as a share within each fold, "
+            f"from {listed(_attributions(tasks))}."
         )
     if len(tables["enrichment"]):
         yield "Enrichment is a one-sided Fisher's exact test, with Benjamini and Hochberg's false discovery rate."

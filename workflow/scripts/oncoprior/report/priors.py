@@ -11,7 +11,7 @@ from oncoprior.report.canvas import GREY, VERMILION, add_legend, finish, row_axe
 from oncoprior.report.conclusions import verdicts
 from oncoprior.report.published import FULL_COHORT, Published
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ABSENT, heading, number, spread
+from oncoprior.report.wording import ABSENT, METRICS, heading, number, spread
 
 _CONTROL_METRICS = ["balanced_accuracy", "weighted_auc"]
 _PRIORS = {
@@ -23,14 +23,7 @@ _PRIORS = {
     "RC MLP-M": "as many complexes and memberships, placed at random",
     "RC MLP-R": "a random number of complexes and memberships",
 }
-_ABLATION = {
-    "x2graph_mondo": ("yes", "yes", "one"),
-    "x2graph_unpruned": ("no", "yes", "one"),
-    "x2graph_no_ids": ("yes", "no", "one"),
-    "x2graph_unpruned_no_ids": ("no", "no", "one"),
-    "x2graph_early": ("yes", "yes", "all, in one graph"),
-    "x2graph": ("yes", "yes", "all, fused late"),
-}
+_ABLATED = ["x2graph_unpruned", "x2graph_no_ids", "x2graph_unpruned_no_ids", "x2graph_early"]
 _MAX_CLASSES_DRAWN = 20
 
 
@@ -42,13 +35,16 @@ def prior_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
         yield _nulls(task, controls)
     if len(weights := task.rows("fusion_weights")):
         yield from (_fusion(task, model, own) for model, own in weights.groupby("model", sort=False))
-    if "x2graph_mondo" in task.models and task.models.keys() & (_ABLATION.keys() - {"x2graph_mondo", "x2graph"}):
+    if "x2graph_mondo" in task.models and task.models.keys() & set(_ABLATED):
         yield _ablation(task, published)
 
 
+def _judged_by(task: TaskResults, controls: pd.DataFrame) -> str:
+    return next((name for name in task.rows("verdicts").get("metric", []) if name in controls), "macro_auc")
+
+
 def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
-    judged = task.rows("verdicts")
-    metric = next((name for name in judged.get("metric", []) if name in controls), "macro_auc")
+    metric = _judged_by(task, controls)
     groups = controls.groupby(["model", "prior"], sort=False)[metric]
     several = controls["model"].nunique() > 1
     names = [f"{model}: {prior}" if several else prior for (model, prior), _ in groups]
@@ -59,30 +55,34 @@ def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
         axes.scatter(scores, row + offsets, **style)  # type: ignore[arg-type]
     caption = (
         "Each point is the same model, trained on one prior and averaged over folds. "
-        "If the biology matters, the real prior (the diamond) lies to the right of the others."
+        "The diamond is the real prior. The points leave out the uncertainty from the patients, so a lead here is "
+        "a gain only if the verdict says so."
     )
     return finish(axes, f"{task.name}/null_priors", "The real prior among null priors", caption, controls)
 
 
 def _controls(task: TaskResults, controls: pd.DataFrame, published: Published) -> Table:
     rows: list[list[Any]] = []
+    metrics = list(dict.fromkeys([_judged_by(task, controls), *_CONTROL_METRICS]))
     for (model, prior), own in controls.groupby(["model", "prior"], sort=False):
         scores = [
             Cell(
                 spread(own[metric].mean(), own[metric].std()),
                 published.aside(task, model, metric, prior) if task.models[model]["type"] == "gincco" else "",
             )
-            for metric in _CONTROL_METRICS
+            for metric in metrics
         ]
         rows.append([model, Cell(prior, _PRIORS[prior]), str(len(own)), *scores])
     caption = "Mean ± standard deviation over the priors drawn."
-    if any(task.models[model]["type"] == "gincco" for model in controls["model"]):
-        caption += " The GINCCo paper's Table 4 makes this comparison."
+    if metrics[0] in set(task.rows("verdicts").get("metric", [])):
+        caption += f" The verdicts use {METRICS[metrics[0]]}."
+    if controls["prior"].str.startswith("RC MLP").any():
+        caption += " The GINCCo paper's Table 4 has the controls RC MLP-M and RC MLP-R."
     if any(task.models[model]["type"] == "x2graph" for model in controls["model"]):
-        caption += " X2Graph is trained at a smaller setting here, the same for its real and null graphs."
+        caption += " X2Graph has the verdict's own settings here, the same for its real and null graphs."
     if any(row[-1].aside for row in rows):
         caption += f" {FULL_COHORT}"
-    columns = ["Model", "Prior", "Drawn", *map(heading, _CONTROL_METRICS)]
+    columns = ["Model", "Prior", "Drawn", *map(heading, metrics)]
     return Table("Controls", caption, pd.DataFrame(rows, columns=columns), (0, 1))
 
 
@@ -108,24 +108,37 @@ def _fusion(task: TaskResults, model: str, weights: pd.DataFrame) -> Chart:
     return finish(axes, f"{task.name}/fusion_weights_{model}", f"Fusion weights of {model}", caption, data)
 
 
+def _design(task: TaskResults, model: str) -> list[str]:
+    """Pruning, gene identity and networks, from the model's entry: a study may redefine a built-in name."""
+    entry = task.models[model]
+    parts = [task.models.get(member, {}) for member in entry.get("members", [])] or [entry]
+    switches = [{part.get("settings", {}).get(key, True) for part in parts} for key in ("prune", "gene_ids")]
+    if "members" in entry:
+        networks = f"{len(parts)}, fused late"
+    else:
+        networks = f"{len(names)}, in one graph" if isinstance(names := entry.get("network"), list) else "1"
+    return [*("some" if len(values) > 1 else "yes" if all(values) else "no" for values in switches), networks]
+
+
 def _ablation(task: TaskResults, published: Published) -> Table:
     metrics = ["macro_auc", "macro_f1"]
     rows: list[list[Any]] = [
         [
             model,
-            *design,
+            *_design(task, model),
             *(
                 Cell(number(task.scores.loc[(model, metric), "mean"]), published.aside(task, model, metric))
                 for metric in metrics
             ),
         ]
-        for model, design in _ABLATION.items()
-        if model in task.models
+        for model in ["x2graph_mondo", *_ABLATED, "x2graph"]
+        if model in task.ranking.index
     ]
     cells = pd.DataFrame(rows, columns=["Model", "Node pruning", "Gene identity", "Networks", *map(heading, metrics)])
     caption = (
         "X2Graph with a part removed, as in its paper's Table V. Pruning drops the genes whose copy number is normal. "
-        "Without gene identity the model sees values and wiring, but not which gene is which."
+        "Without gene identity the model sees values and wiring, but not which gene is which. "
+        "A gap between two rows may be noise: comparisons.tsv has the paired tests."
     )
     if "copy_number" not in list(task.tables.values())[:1]:
         cells["Node pruning"] = ABSENT

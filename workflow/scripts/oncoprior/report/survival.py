@@ -17,6 +17,7 @@ from oncoprior.report.wording import p_value
 MIN_PATIENTS = 5
 # Curves are read at even steps, so that no patient's own time is published.
 _STEPS = 200
+_FEW_EVENTS, _SHUFFLES = 30, 4999
 
 
 def survival_blocks(task: TaskResults) -> Iterator[Block]:
@@ -86,7 +87,26 @@ def log_rank(patients: pd.DataFrame) -> float:
     patients = patients[patients.groupby("call")["time"].transform("max") >= first_event]
     if patients["call"].nunique() < 2:
         return np.nan
+    calls = pd.factorize(patients["call"])[0]
     try:
-        return float(survdiff(patients["time"], patients["event"], pd.factorize(patients["call"])[0])[1])
+        p = float(survdiff(patients["time"], patients["event"], calls)[1])
     except np.linalg.LinAlgError:
         return np.nan
+    time, event = patients["time"].to_numpy(), patients["event"].to_numpy(float)
+    times, position = np.unique(time, return_inverse=True)
+    at_risk = len(time) - np.searchsorted(np.sort(time), times)
+    expected = np.cumsum(np.bincount(position, event) / at_risk)[position]
+    # The chi-squared p is too small where a class expects few events.
+    return max(p, _shuffled_p(event, expected, calls)) if np.bincount(calls, expected).min() < _FEW_EVENTS else p
+
+
+def _shuffled_p(event: np.ndarray, expected: np.ndarray, calls: np.ndarray) -> float:
+    """How often shuffled classes leave observed and expected events as far apart."""
+    random = np.random.default_rng(0)
+
+    def distance(classes: np.ndarray) -> float:
+        observed, due = np.bincount(classes, event), np.bincount(classes, expected)
+        return (np.square(observed - due) / np.maximum(due, 1e-12)).sum()
+
+    found = distance(calls) - 1e-9
+    return (1 + sum(distance(random.permutation(calls)) >= found for _ in range(_SHUFFLES))) / (1 + _SHUFFLES)

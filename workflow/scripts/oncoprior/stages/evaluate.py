@@ -25,7 +25,8 @@ def evaluate_task(
     groups = read_by_sample(splits)["group"]
     test_share = len(tested) / len(folds) / len(groups)
     scores = fold_scores(tested)
-    write_parquet(tested.assign(group=tested["sample"].map(groups)), predictions)
+    grouped = tested.assign(group=tested["sample"].map(groups))
+    write_parquet(grouped, predictions)
     write_tsv(tested, listing)
-    write_parquet(tagged(summarise(tested, scores, test_share), task=task), metrics)
-    write_parquet(tagged(compare(scores[metric], test_share), task=task), comparisons)
+    write_parquet(tagged(summarise(grouped, scores, test_share), task=task), metrics)
+    write_parquet(tagged(compare(scores[metric], test_share, grouped), task=task), comparisons)
