@@ -1,7 +1,8 @@
 """python -m benchmarks.coverage [COHORTS] prints how often intervals and tests are right on simulated cohorts.
 
 Each cohort is split as a study's is, a linear discriminant is fitted in every fold, and the truth is its score on
-20,000 fresh patients. Each row of results/coverage.tsv is one interval.
+20,000 fresh patients. Each row of results/coverage.tsv is one interval. Columns marked t are the correlated t-test's,
+from the fold scores alone, with Bonferroni's adjustment for the leader's rivals.
 """
 
 import gc
@@ -23,7 +24,8 @@ from oncoprior.storage import write_tsv
 
 SIZES, SCHEMES, FOLDS, FRESH, FEATURES = (60, 200, 1000), ("kfold", "repeats"), 5, 20_000, 20
 MIXES = {"50:50": (0.5, 0.5), "90:10": (0.9, 0.1), "50:25:15:10": (0.5, 0.25, 0.15, 0.1)}
-SIGNALS = {"weak": 0.8, "strong": 2.5, "near-perfect": 5.0}  # the distance between two classes, in standard deviations
+# The distance between two classes, in standard deviations.
+SIGNALS = {"none": 0, "weak": 0.8, "strong": 2.5, "near-perfect": 5.0}
 PAIRED = ("balanced_accuracy", "macro_auc")
 
 
@@ -65,15 +67,15 @@ def cross_validate(labels: np.ndarray, models: list[tuple[np.ndarray, float]], s
     return table, fits
 
 
-def correlated_t(by_fold: np.ndarray) -> np.ndarray:
+def correlated_t(by_fold: np.ndarray, alpha: float = 0.05) -> np.ndarray:
     """The interval from the folds' scores alone."""
     variance, df = fold_spread(by_fold, 1 / FOLDS)
-    return by_fold.mean() + np.array([-1, 1]) * stats.t.ppf(0.975, df) * variance**0.5
+    return by_fold.mean() + np.array([-1, 1]) * stats.t.ppf(1 - alpha / 2, df) * variance**0.5
 
 
 def intervals(size: int, mix: str, signal: str, scheme: str, cohorts: int) -> Iterator[tuple]:
     """Metric, truth, our interval and the correlated t's. A gap is between two shrinkages of the same model."""
-    random = np.random.default_rng([size, len(mix), len(signal), len(scheme)])
+    random = np.random.default_rng([size, list(MIXES).index(mix), list(SIGNALS).index(signal), len(scheme)])
     fresh_labels, (fresh,) = draw(random, FRESH, MIXES[mix], SIGNALS[signal])
     parts = np.split(np.arange(FRESH), FOLDS)
     for seed in range(cohorts):
@@ -108,14 +110,20 @@ def claims(size: int, signal: float, shared: float, cohorts: int) -> Iterator[di
         tests = compare(scores[metric], 1 / FOLDS, table)
         out = set(tests.loc[tests["p_not_best"] < 0.05, "other"])
         best = summarise(table, scores, 1 / FOLDS).query("metric == @metric").nlargest(1, "mean")
+        by_fold = scores[metric].to_numpy().reshape(16, FOLDS)
+        leader = by_fold[by_fold.mean(1).argmax()]
+        behind = [correlated_t(leader - own, 0.05 / 15)[0] > 0 for own in by_fold]
         yield {
             "an equal ruled out": bool(out - {15} if signal else out),
             "noise ruled out": 15 in out,
             "beats a guess": best["p_chance"].item() < 0.05,
+            "t an equal": any(behind[:15] if signal else behind),
+            "t noise": behind[15],
+            "t beats": correlated_t(leader)[0] > 0.5,
         }
 
 
-def main(cohorts: int = 40) -> None:
+def main(cohorts: int = 48) -> None:
     gc.freeze()  # statsmodels collects garbage after each of Holm's adjustments
     columns = ["patients", "classes", "signal", "scheme", "metric", "truth", "low", "high", "t_low", "t_high"]
     cases = product(SIZES, MIXES, SIGNALS, SCHEMES)

@@ -63,6 +63,11 @@ def test_testing_the_same_patients_again_narrows_nothing():
     assert list(summary(again)["low"][:4]) == pytest.approx(list(summary(once)["low"][:4]), abs=0.005)
 
 
+def test_folds_that_lack_a_class_do_not_flatter_a_constant_guess():
+    table = predictions(FIVE_OF_SIXTY, {"guess": 0 * FIVE_OF_SIXTY}).assign(fold=np.arange(60) // 12)
+    assert list(summary(table).loc[["balanced_accuracy", "kappa"], "mean"]) == pytest.approx([0.5, 0])
+
+
 def test_a_site_is_not_taken_for_one_patient():
     labels = np.arange(600) // 6 % 2
     table = predictions(labels, {"m": labels}).assign(group=np.arange(600) % 5)

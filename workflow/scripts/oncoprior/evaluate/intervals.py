@@ -68,7 +68,7 @@ def bounded(metric: str, mean: float, own: Influence, spread: Spread, level: flo
         size = max(share * (1 - share) * width**2 / max(variance + step**2, TIE) - 1, 1)
         return share * size, (1 - share) * size
 
-    # Small folds bias the mean of a ratio such as F1, and a fold may lack a class, so the pooled score counts too.
+    # Small folds bias the mean of a ratio such as F1, so the pooled score counts too.
     lower, upper = shape(min(mean, own.pooled), -own.fall), shape(max(mean, own.pooled), own.rise)
     low, high = least + width * betaincinv(*lower, 0.025), least + width * betaincinv(*upper, 0.975)
     return Estimate(min(low, mean), max(high, mean), betainc(*lower, (level - least) / width))

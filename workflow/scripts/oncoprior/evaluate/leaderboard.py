@@ -10,17 +10,29 @@ from oncoprior.evaluate.calibration import calibration
 from oncoprior.evaluate.design import Design
 from oncoprior.evaluate.influence import Influence, influences, paired_steps
 from oncoprior.evaluate.intervals import PatientErrors, bounded, difference, fold_spread
-from oncoprior.evaluate.metrics import as_positions, guess_levels, score
+from oncoprior.evaluate.metrics import as_positions, call_metrics, class_counts, guess_levels, score
 from oncoprior.evaluate.multiplicity import best_of_many, not_best
 
+_NEED_EVERY_CLASS = ("balanced_accuracy", "macro_f1", "kappa")
 _SUMMARY = ["model", "metric", "mean", "sd", "low", "high", "noise_floor", "p_chance"]
 _COMPARISON = ["metric", "model", "other", "difference", "low", "high", "p_value"]
 
 
 def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
     """Model and fold x metrics."""
-    folds = predictions.groupby(["model", "fold"], sort=False)
-    return pd.DataFrame.from_dict({key: score(*as_positions(rows)) for key, rows in folds}, orient="index")
+    found = {}
+    for model, own in predictions.groupby("model", sort=False):
+        labels, probabilities, calls = as_positions(own)
+        folds = own.groupby("fold", sort=False).indices
+        for fold, rows in folds.items():
+            found[model, fold] = score(labels[rows], probabilities[rows], calls[rows])
+            # A fold of whole sites may lack a class, and is lent the average fold's calls of it. Left out, the class
+            # would let a constant guess score far above chance.
+            if (lent := ~np.isin(labels, labels[rows])).any():
+                counts = [class_counts(labels[part], calls[part], probabilities.shape[1]) for part in (rows, lent)]
+                whole = call_metrics(*(len(folds) * counts[0] + counts[1]))
+                found[model, fold] |= {metric: float(whole[metric]) for metric in _NEED_EVERY_CLASS}
+    return pd.DataFrame.from_dict(found, orient="index")
 
 
 def summarise(predictions: pd.DataFrame, scores: pd.DataFrame, test_share: float) -> pd.DataFrame:
