@@ -9,8 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from snakemake.cli import get_argument_parser
 
-from oncoprior.cli.workflow import join_settings
+from oncoprior.cli.workflow import snakemake_words
 from oncoprior.config import resolve
 from oncoprior.runtime.failures import RUNNING, print_failures
 from oncoprior.runtime.gpus import take_slot
@@ -67,9 +68,19 @@ def test_jobs_spread_over_gpus_and_wait_when_all_slots_are_taken(tmp_path):
     assert admitted.wait(30)
 
 
+def understood(command, study=None):
+    return get_argument_parser().parse_args(snakemake_words(command.split(), study))
+
+
 def test_repeated_settings_add_up():
-    words = "--configfile a -n all -C x=1 --cores 2 --configfile=b --config y=2 z=3"
-    assert " ".join(join_settings(words.split())) == "--configfile a b --config x=1 y=2 z=3 -n all --cores 2"
+    flags = understood("--configfile a -n all -C x=1 --cores 2 --configfile=b --config y=2 z=3", "demo")
+    assert [file.name for file in flags.configfile] == ["demo.yaml", "a", "b"]
+    assert (flags.config, list(flags.targets), flags.cores, flags.dryrun) == (["x=1", "y=2", "z=3"], ["all"], 2, True)
+
+
+def test_a_bundled_profile_is_found_by_name_and_sets_the_cores():
+    flags = understood("--profile slurm")
+    assert (flags.profile, flags.cores) == ([str(ROOT / "profiles/slurm")], None)
 
 
 def test_a_killed_job_is_named(tmp_path, capsys):

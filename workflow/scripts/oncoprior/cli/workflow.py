@@ -3,29 +3,39 @@
 import os
 import re
 import sys
-from itertools import chain, pairwise
+from argparse import ArgumentParser
+from itertools import pairwise
 from pathlib import Path
 
 from oncoprior.config import ROOT, read_yaml
 from oncoprior.runtime.interrupts import hold_interrupts
 
-_SETTINGS = {"--config": "--config", "-C": "--config", "--configfile": "--configfile", "--configfiles": "--configfile"}
 _TAKES_FOLDER = re.compile(r"-d|--[\w-]*(profile|dir|directory|prefix)")
 
 
 def run_workflow(arguments: list[str], study: str | None = None) -> None:
-    """Later flags override the ones set here."""
-    directory, arguments = split_folder(arguments)
-    options = ["--logger", "oncoprior", *_default_flags(), *directory]
-    if not any(argument.startswith("--profile") for argument in arguments):
-        options += ["--cores", "all"]
-    if study:
-        options += ["--configfile", str(ROOT / f"resources/studies/{study}.yaml")]
-    # The last option takes one value, so that a target after it is not read as another.
-    words = [*options, "--snakefile", str(ROOT / "Snakefile"), *arguments]
-    words = [_profile(word) if flag == "--profile" else word for flag, word in pairwise(["", *words])]
+    words = snakemake_words(arguments, study)
     hold_interrupts()
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *join_settings(words)])
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *words])
+
+
+def snakemake_words(arguments: list[str], study: str | None = None) -> list[str]:
+    """Snakemake's command line. The user's flags come last, and so override the ones set here."""
+    # Snakemake keeps only the last --config and --configfile, which would silently drop the demo's or a Makefile's.
+    parser = ArgumentParser("oncoprior", add_help=False, allow_abbrev=False)
+    parser.add_argument("--config", "-C", nargs="*", action="extend")
+    files = [str(ROOT / f"resources/studies/{study}.yaml")] if study else []
+    parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=files)
+    parser.add_argument("--profile", type=_profile, action="append", default=[])
+    directory, arguments = split_folder(arguments)
+    own, others = parser.parse_known_args(arguments)
+
+    words = ["--config", *own.config] if own.config else []
+    words += ["--configfile", *own.configfile] if own.configfile else []
+    words += ["--logger", "oncoprior", *_default_flags()]
+    words += [f"--profile={profile}" for profile in own.profile] or ["--cores", "all"]
+    # The last option takes one value, so that a target after it is not read as another.
+    return [*words, "--snakefile", str(ROOT / "Snakefile"), *directory, *others]
 
 
 def split_folder(words: list[str]) -> tuple[list[str], list[str]]:
@@ -46,22 +56,6 @@ def _from_folder(word: str, folder: str) -> str:
     return os.path.relpath(word, folder) if is_result and os.sep in word else word
 
 
-def join_settings(words: list[str]) -> list[str]:
-    """Join repeats of --config and of --configfile, of which Snakemake would keep only the last."""
-    others: list[str] = []
-    joined: dict[str, list[str]] = {}
-    collecting = others
-    for word in words:
-        flag, _, attached = word.partition("=")
-        if name := _SETTINGS.get(flag):
-            collecting = joined.setdefault(name, [name])
-            collecting += filter(None, [attached])
-        else:
-            collecting = others if word.startswith("-") else collecting
-            collecting.append(word)
-    return [*chain.from_iterable(joined.values()), *others]
-
-
 def _default_flags() -> list[str]:
     """The workflow's default profile as flags, which Snakemake takes without announcing them."""
     flags = ["--workflow-profile", "none"]
@@ -72,5 +66,6 @@ def _default_flags() -> list[str]:
 
 def _profile(name: str) -> str:
     """`slurm` and `cluster` name the profiles that came with the workflow, unless the user has one of that name."""
-    bundled, own = ROOT / "profiles" / name, (Path(name), Path.home() / ".config/snakemake" / name)
-    return str(bundled) if bundled.is_dir() and not any(folder.is_dir() for folder in own) else name
+    own = os.path.expanduser(f"~/.config/snakemake/{name}")  # noqa: PTH111 (pathlib's raises where there is no home)
+    bundled = ROOT / "profiles" / name
+    return str(bundled) if bundled.is_dir() and not Path(name).is_dir() and not os.access(own, os.F_OK) else name
