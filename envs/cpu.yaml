@@ -10,13 +10,13 @@ dependencies:
       - charset-normalizer==3.5.3
       - filelock==4.7.0
       - jinja2==3.1.6
-      - jsonschema==4.26.0
       - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - optuna==5.1.0
       - pandas==3.1.2
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - python-calamine==0.12.0
       - pyyaml==6.0.5
       - requests==2.34.2
