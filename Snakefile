@@ -39,3 +39,7 @@ rule verdict:
 rule downloads:
     input:
         [wiring.source(reference) for reference in study.references() if study.download(reference)],
+
+
+# Outdated results are moved aside before each run, and a failed run still gets its tables and a report.
+supervise(workflow, RESULTS, goals=[rules.all.input, rules.verdict.input], links=wiring.cached_files())

@@ -6,6 +6,7 @@ from oncoprior.config import ROOT, resolve
 from oncoprior.runtime.failures import print_failures
 from oncoprior.runtime.resources import JobResources
 from oncoprior.runtime.scheduler import before_jobs, before_planning, is_standalone
+from oncoprior.runtime.supervision import supervise
 from oncoprior.study.study import Study
 from oncoprior.study.wiring import Wiring
 

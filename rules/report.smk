@@ -30,8 +30,8 @@ use rule stage as report with:
         sheets=[wiring.sheet(task) for task in study.run],
     output:
         page=report(f"{RESULTS}/{{edition}}report.html", "../workflow/report/report.rst", "Report"),
-        figures=report(
-            directory(f"{RESULTS}/{{edition}}figures"),
+        charts=report(
+            directory(f"{RESULTS}/{{edition}}.charts"),
             "../workflow/report/figure.rst",
             "Figures",
             patterns=["{figure}.svg"],

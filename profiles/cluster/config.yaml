@@ -12,16 +12,8 @@ retries: 2 # The second try gets twice the memory and time, the third three time
 latency-wait: 60
 keep-going: true
 
-# These jobs take seconds, so several share a submission.
+# A group fails as a whole, so it holds only jobs that need each other anyway.
 groups:
-  - sample_sheet=sheets
-  - library=libraries
-  - intersect=intersections
-  - graphs=graphs
-  - splits=splits
-  - fuse=scores
-  - evaluate=scores
   - summary=report
   - report=report
   - provenance=report
-group-components: [sheets=8, libraries=8, intersections=8, graphs=4, splits=4]

@@ -104,7 +104,7 @@ def write(folder, tasks, tables=None, **about):
         [task.entry for task in tasks],
         defaults | {"verdict": {"nulls": 19, "metric": "macro_auc"}} | about,
         folder / "report.html",
-        folder / "figures",
+        folder / ".charts",
     )
     return (folder / "report.html").read_text(encoding="utf-8")
 

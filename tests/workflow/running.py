@@ -9,6 +9,8 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from tests.planted import planted_cohort, write_cohort
+
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "resources/studies/demo.yaml"
 ONCOPRIOR = [Path(sys.executable).with_name("oncoprior")]
@@ -25,6 +27,21 @@ def small_study(models=("logistic",), **settings):
         "run": ["metabric_pam50"],
         "tasks": {"metabric_pam50": task},
     } | settings
+
+
+def own_study(folder, **task):
+    """A config for a planted cohort, whose files this writes. Its few jobs need no PyTorch."""
+    folder.mkdir(parents=True, exist_ok=True)
+    table, sheet = write_cohort(folder, *planted_cohort())
+    defaults = {"cohort": "own", "label": "subtype", "models": ["logistic"], "final_model": "logistic"}
+    return {
+        "study": "own",
+        "run": ["own"],
+        "gene_names": None,
+        "enrichment": {"libraries": []},
+        "cohorts": {"own": {"samples": [sheet.name], "tables": {"rna": {"source": table.name}}}},
+        "tasks": {"own": defaults | {"splits": {"folds": 3}, "explain": [], "nulls": []} | task},
+    }
 
 
 def write_config(folder, config, name="config.yaml"):

@@ -43,3 +43,8 @@ rule first_line:
     run(tmp_path, *SNAKEMAKE, "--cores", "1")
     assert (tmp_path / "header.txt").read_text().startswith("task\tmodel\tmetric")
     assert (tmp_path / "results/small/report.html").exists()
+
+    write_config(tmp_path, {"oncoprior": small_study(seed=1)})
+    run(tmp_path, *SNAKEMAKE, "--cores", "1", "results/small/tasks/metabric_pam50/splits.parquet")
+    assert not (tmp_path / "results/small/report.html").exists()
+    assert (tmp_path / "header.txt").exists()

@@ -23,6 +23,7 @@ from oncoprior.models.registry import from_archive
 from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
 from oncoprior.predict.admission import admit
 from oncoprior.predict.frames import conform
+from oncoprior.runtime.record import require_current
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
 
@@ -151,6 +152,7 @@ def model_file(path: PathLike) -> Path:
     if len(found) != 1:
         advice = f"name one, such as {found[0]}" if found else "run the study first, or name a model's file"
         raise InputError(f"{path} holds {len(found)} final models; {advice}.")
+    require_current(found[0], found[0].parents[2], Path(path))
     return found[0]
 
 

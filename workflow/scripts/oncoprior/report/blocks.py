@@ -44,6 +44,13 @@ class Section:
     anchor: str = ""
 
 
+class Gaps(NamedTuple):
+    """What a failed run left undone, and why, in sentences."""
+
+    missing: list[str]
+    causes: list[str]
+
+
 Block = Chart | Table | Paragraph | Section
 
 

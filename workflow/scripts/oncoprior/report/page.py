@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from oncoprior.report.audit import audit_blocks
-from oncoprior.report.blocks import Block, Paragraph, Section, section
+from oncoprior.report.blocks import Block, Gaps, Paragraph, Section, section
 from oncoprior.report.calls import call_charts
 from oncoprior.report.canvas import house_style
 from oncoprior.report.complexes import complex_tables
@@ -23,6 +23,8 @@ from oncoprior.report.survival import survival_blocks
 
 
 def build_sections(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> list[Section]:
+    if not tasks:  # A failed run may have finished none.
+        return []
     published = Published(about["simulated"])
     with house_style():
         return [
@@ -43,7 +45,9 @@ def _task_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
     yield from section("Do the predicted classes differ in survival?", survival_blocks(task))
 
 
-def render(sections: list[Section], tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> str:
+def render(
+    sections: list[Section], tasks: list[TaskResults], tables: Tables, about: dict[str, Any], gaps: Gaps | None = None
+) -> str:
     environment = Environment(
         loader=PackageLoader("oncoprior.report"),
         autoescape=True,
@@ -54,7 +58,8 @@ def render(sections: list[Section], tasks: list[TaskResults], tables: Tables, ab
     environment.filters |= {"base64": lambda svg: b64encode(svg).decode(), "kind": lambda block: type(block).__name__}
     return environment.get_template("report.html").render(
         about=about,
+        gaps=gaps,
         conclusions=[conclude(task) for task in tasks],
-        external=list(external_sentences(tables["external"])),
+        external=list(external_sentences(tables["external"])) if tasks else [],
         sections=sections,
     )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from oncoprior.storage import sha256
+
 
 @contextmanager
 def progress_folder(parent: Path, settings: object, inputs: Iterable[str | None]) -> Iterator[Path]:
@@ -13,7 +15,7 @@ def progress_folder(parent: Path, settings: object, inputs: Iterable[str | None]
 
     Snakemake deletes a job's outputs before it starts, so progress cannot be one of them.
     """
-    basis = settings, [Path(file).stat().st_mtime_ns for file in inputs if file]
+    basis = settings, [sha256(file) for file in inputs if file]
     folder = parent / hashlib.sha256(repr(basis).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     yield folder

@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from oncoprior.storage import atomic, sha256, write_tsv
+from oncoprior.runtime.record import Record
+from oncoprior.storage import atomic, write_tsv
 from oncoprior.study.study import Study
 
 
@@ -48,11 +49,14 @@ def _job_records(logs: Path) -> pd.DataFrame:
 
 
 def _inputs(study: Study, paths: Sequence[str]) -> pd.DataFrame:
-    rows = []
+    """A source that changes during a run outdates this table too, with all that may have read it."""
+    rows, record = [], Record(study.results)
     for reference, path in zip(study.references(), map(Path, paths), strict=True):
         source = study.download(reference)
         release = "local file" if not source else "simulated" if study.config["simulated"] else source.get("release")
-        rows.append([reference, release, study.path(reference), path.stat().st_size, sha256(path)])
+        rows.append(
+            [reference, release, study.path(reference), path.stat().st_size, record.sha256(study.path(reference))]
+        )
     return pd.DataFrame(rows, columns=["source", "release", "path", "bytes", "sha256"])
 
 

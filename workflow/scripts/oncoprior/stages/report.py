@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from oncoprior.report.blocks import charts_in
+from oncoprior.report.blocks import Gaps, charts_in
 from oncoprior.report.page import build_sections, render
 from oncoprior.report.results import TaskResults
+from oncoprior.runtime.figures import write_figures
 from oncoprior.storage import atomic, read_by_sample, read_parquet, write_tsv
 
 
@@ -16,18 +17,22 @@ def write_report(
     tasks: list[dict[str, Any]],
     about: dict[str, Any],
     page: str,
-    figures: str,
+    charts: str,
+    gaps: Gaps | None = None,
 ) -> None:
+    """`charts` is a folder that belongs to this job. People find copies in `figures/`, beside the page."""
     study = {Path(path).stem: read_parquet(path) for path in tables}
     results = [
         TaskResults(**task, study=study, predictions=read_parquet(calls), sheet=read_by_sample(sheet))
         for task, calls, sheet in zip(tasks, predictions, sheets, strict=True)
     ]
     sections = build_sections(results, study, about)
-    html = render(sections, results, study, about)
+    html = render(sections, results, study, about, gaps)
+    drawn: dict[str, bytes] = {}
     for chart in charts_in(sections):
-        write_tsv(chart.data, Path(figures, f"{chart.name}.tsv"))
-        with atomic(Path(figures, f"{chart.name}.svg")) as scratch:
-            scratch.write_bytes(chart.svg)
+        write_tsv(chart.data, numbers := Path(charts, f"{chart.name}.tsv"))
+        Path(charts, f"{chart.name}.svg").write_bytes(chart.svg)
+        drawn |= {f"{chart.name}.svg": chart.svg, f"{chart.name}.tsv": numbers.read_bytes()}
+    write_figures(Path(page).with_name("figures"), drawn)
     with atomic(page) as scratch:
         scratch.write_text(html, encoding="utf-8")

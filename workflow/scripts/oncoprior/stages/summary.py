@@ -35,7 +35,7 @@ def gather(
         found["verdicts"], found["controls"] = judge_priors(fits, verdict_metric), summarise_controls(fits)
     known = read_gene_sets(known_complexes[0], load_names(gene_names)) if known_complexes else None
     found["complexes"] = pd.DataFrame([_describe(Path(path), known) for path in complexes])
-    found["audit"] = pd.concat([_audit(Path(path), results) for path in audited])
+    found["audit"] = pd.concat([_audit(Path(path), results) for path in audited] or [pd.DataFrame()])
     for table, listing in zip(tables, listings, strict=True):
         content = found.get(Path(table).stem, pd.DataFrame())
         write_parquet(content, table)

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# Adding a model type or rewording a config error changes no result.
-_IGNORED = ("oncoprior.study",)
+# Adding a model type, rewording a config error or running jobs another way changes no result.
+_IGNORED = ("oncoprior.study", "oncoprior.runtime")
 _ASSET_SUFFIXES = (".html", ".j2", ".jinja", ".css", ".js", ".mplstyle", ".tsv", ".yaml", ".txt")
 
 

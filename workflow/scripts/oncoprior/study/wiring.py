@@ -30,6 +30,11 @@ class Wiring:
             link.symlink_to(path.absolute())
         return str(link)
 
+    def cached_files(self) -> dict[str, str]:
+        """Where each download lies, by the path that rules know it by."""
+        names = [name for name in self.config["sources"] if self.study.download(name) and not self.config["simulated"]]
+        return {self.source(name): self.study.path(name) for name in names}
+
     def stage(self, name: str, *also: str) -> str:
         """A function under `oncoprior.stages`, with the version of the code that it and `also` run."""
         module = f"oncoprior.stages.{name.rpartition('.')[0]}"
