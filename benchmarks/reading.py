@@ -16,7 +16,6 @@ from benchmarks.timing import Result, in_new_process
 from oncoprior.cohort.tables import read_table
 from oncoprior.knowledge.build import read_network
 from oncoprior.sources.gene_names import GeneNames
-from oncoprior.sources.scan import scan_block
 
 Reader = Callable[[Path, GeneNames], tuple[int, ...]]
 
@@ -30,8 +29,6 @@ _BIOGRID_USED = [f"{title} Interactor {side}" for title in ("Official Symbol", "
 
 
 def run(data: Path) -> Iterator[Result]:
-    # Compile ahead of the timings, as happens once after installation.
-    scan_block(bytearray(b"a\t1\n"), "\t", ".", 2, [0], [1])
     names = GeneNames.read(next((data / "kb/genes").glob("hgnc_complete_set*")))
     genes = pd.Series({symbol: name for name, symbol in names.known.items() if name.isdigit()})
     cases = [

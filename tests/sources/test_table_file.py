@@ -9,14 +9,10 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from oncoprior.errors import InputError
 from oncoprior.sources import matrix, table_file
-from oncoprior.sources.cut import cut_columns
 from oncoprior.sources.matrix import read_numbers
-from oncoprior.sources.scan import scan_block
 from oncoprior.sources.table_file import TableFile
 
 CLEAN = "gene,P1,Zürich,P3\nTP53,1.5,-2.25,3\nESR1,,0.125,1200.5\nMYC,7,8,9\n"
@@ -155,7 +151,6 @@ def test_a_quote_that_never_closes_is_refused(tmp_path, below):
 
 def test_blocks_of_every_kind_join_up(tmp_path, monkeypatch):
     monkeypatch.setattr(table_file, "_BLOCK_BYTES", 2000)
-    monkeypatch.setattr(matrix, "_SCAN_BYTES", 0)
     expected = np.random.default_rng(0).normal(size=(300, 60)).round(4)
     expected[[5, 150], 3], expected[250, 0] = np.nan, 1234.5
     text = pd.DataFrame(expected, [f"g{n}" for n in range(300)]).to_csv(na_rep="NA")
@@ -163,43 +158,6 @@ def test_blocks_of_every_kind_join_up(tmp_path, monkeypatch):
     _, genes, values = numbers(saved(tmp_path, text))
     assert genes == [f"g{n}" for n in range(300)]
     np.testing.assert_array_equal(values, expected.astype(np.float32))
-
-
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(
-    st.lists(st.floats(-(2.0**60), 2.0**60).filter(lambda x: x == 0 or abs(x) > 1e-30), min_size=1, max_size=6),
-    st.sampled_from(["{!r}", "{:.3f}", "{:.25f}", "{:E}", "{:.0f}"]),
-    st.sampled_from(".,"),
-    st.sampled_from(["\n", "\r\n"]),
-)
-def test_the_scanner_agrees_with_python(values, form, mark, end):
-    cells = [*map(form.format, values), "NaN"]
-    line = ";".join(['"a;b"', *cells, "NA", ""]).replace(".", mark) + end
-    width = len(cells) + 3
-    labels, rows = scan_block(2 * bytearray(line.encode()), ";", mark, width, [0], list(range(1, width)))
-    assert labels == [["a;b", "a;b"]]
-    np.testing.assert_allclose(rows, [[*map(float, cells), np.nan, np.nan]] * 2, rtol=1e-7)
-
-
-@settings(derandomize=True, deadline=None, max_examples=1500)
-@given(st.text('019.-+eENAna", \r\n', max_size=6))
-def test_the_scanner_declines_what_it_cannot_read(cell):
-    parsed = scan_block(bytearray(f"g,{cell},1\n".encode()), ",", ".", 3, [0], [1, 2])
-    if parsed is not None and len(parsed[1]) == 1:
-        with np.errstate(over="ignore"):
-            np.testing.assert_array_equal(parsed[1][0], np.float32([np.nan if cell in ("", "NA") else float(cell), 1]))
-
-
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(st.lists(st.text("aé \t\n\r", max_size=2), min_size=3, max_size=3), min_size=1, max_size=3))
-def test_cutting_agrees_with_splitting_or_declines(rows):
-    text = "".join("\t".join(row) + "\n" for row in rows)
-    split = [line.split("\t") for line in text.split("\n")[:-1]]
-    columns = cut_columns(bytearray(text.encode()), 3, [2, 0])
-    if "\r" in text or any(len(row) != 3 for row in split):
-        assert columns is None
-    else:
-        assert [column.to_pylist() for column in columns] == [[row[p] for row in split] for p in (2, 0)]
 
 
 def test_bytes_that_are_not_utf8_far_down_a_file_are_refused(tmp_path):

@@ -9,9 +9,6 @@ from oncoprior.sources.table_file import Block, TableFile
 
 MAX_CELLS = 750_000_000
 
-_SCAN_BYTES = 2_000_000
-_SCAN_COLUMNS = 50
-
 Labels = dict[int, list[str]]
 Parsed = tuple[list[list[str]], np.ndarray]
 
@@ -64,17 +61,6 @@ def _preview_cells(table: TableFile, positions: range | list[int]) -> pa.Array:
 
 def _plain(table: TableFile, block: Block, labels: list[int], numbers: list[int], mark: str) -> Parsed | None:
     """A block whose numbers are all plainly spelled, or None."""
-    # Loading compiled code pays only for a large table.
-    if (
-        isinstance(block, bytearray)
-        and len(block) > _SCAN_BYTES
-        and len(numbers) > _SCAN_COLUMNS
-        and mark != table.separator
-    ):
-        from oncoprior.sources.scan import scan_block
-
-        if parsed := scan_block(block, table.separator, mark, len(table.header), labels, numbers):
-            return parsed
     types = dict.fromkeys(labels, pa.string()) | dict.fromkeys(numbers, pa.float32())
     try:
         columns = table.parse(block, types, MISSING_NUMBER, mark).columns

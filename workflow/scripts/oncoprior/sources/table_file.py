@@ -19,7 +19,6 @@ import pyarrow.parquet as pq
 
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, key, trimmed
-from oncoprior.sources.cut import cut_columns
 from oncoprior.sources.layout import Rows, find_layout, is_comment
 from oncoprior.sources.text import magic, open_utf8, reading
 from oncoprior.storage import PathLike
@@ -138,10 +137,12 @@ class TableFile:
                 for batch in file.iter_batches(batch_size=max(1024, 20_000_000 // len(order)), use_threads=False):
                     yield batch.select(order)
             return
+        # Arrow builds an array for every column of every block, so a wide table needs larger blocks.
+        block_bytes = _BLOCK_BYTES * min(1 + len(self.header) // 500, 32)
         with open_utf8(self.path) as stream:
             for _ in range(self.body):
                 _skip_line(stream)
-            while size := stream.readinto(block := bytearray(_BLOCK_BYTES)):
+            while size := stream.readinto(block := bytearray(block_bytes)):
                 block[size:] = stream.readline()
                 # A quoted cell may hold line ends.
                 quotes = np.count_nonzero(np.frombuffer(block, np.uint8) == ord('"')) if self.quoted else 0
@@ -160,9 +161,6 @@ class TableFile:
         if not isinstance(block, bytearray):
             return pa.table([_cast(block.column(position), kind) for position, kind in types.items()], schema=schema)
         quoted = self.quoted and b'"' in block
-        few_texts = 2 * len(types) < len(self.header) and set(types.values()) == {pa.string()}
-        if few_texts and self.separator == "\t" and not quoted and (cut := cut_columns(block, len(self.header), types)):
-            return pa.table(cut, schema=schema)
         ragged: list[arrow_csv.InvalidRow] = []
 
         def skip_notes(row: arrow_csv.InvalidRow) -> str:
