@@ -28,6 +28,7 @@ def test_stored_priors_open():
 
 def test_a_newer_format_is_refused(monkeypatch):
     monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    monkeypatch.setattr("oncoprior.models.archive.MODEL_FORMAT", 0)
     for read, file in ((storage.read_matrix, "table.parquet"), (Predictor.load, "svm.safetensors")):
         with pytest.raises(InputError, match="from a newer oncoprior"):
             read(STORED / file)

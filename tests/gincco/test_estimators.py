@@ -64,7 +64,7 @@ def test_a_row_does_not_depend_on_others(model, cohort):
 
 def test_attributions_are_complete(model, cohort):
     def margin(table):
-        logs = np.log(model.predict_proba(table))
+        logs = np.log(model.predict_proba(table, check_coverage=False))
         return logs[:, 1] - logs.mean(1)
 
     mean_patient = cohort.table.iloc[:1] * np.nan

@@ -5,5 +5,9 @@ class InputError(ValueError):
     """Bad input or settings. The message is one line that names the cause and the fix."""
 
 
+class NoSharedGene(InputError):
+    """A table and a prior that have nothing in common."""
+
+
 def no_shared_gene(prior: object) -> InputError:
-    return InputError(f"The table and {prior} share no gene; check that both use the same gene names.")
+    return NoSharedGene(f"The table and {prior} share no gene; check that both use the same gene names.")

@@ -40,7 +40,8 @@ def search(
         trial.set_user_attr("settings", settings)
         fitted = clone(model).set_params(**settings).fit(table, labels, validation)
         truth = pd.Index(fitted.classes_).get_indexer(labels[validation])
-        study.tell(trial, np.nan_to_num(score(truth, fitted.predict_proba(table[validation]))["macro_auc"]))
+        probabilities = fitted.predict_proba(table[validation], check_coverage=False)
+        study.tell(trial, np.nan_to_num(score(truth, probabilities)["macro_auc"]))
     history = [
         {"settings": trial.user_attrs["settings"], "macro_auc": trial.value}
         for trial in study.get_trials(states=finished)

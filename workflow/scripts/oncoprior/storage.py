@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
@@ -43,8 +43,8 @@ def sha256(path: PathLike) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_version(version: int, path: PathLike) -> None:
-    if version > FORMAT_VERSION:
+def check_version(version: int, path: PathLike, newest: int) -> None:
+    if version > newest:
         raise InputError(f"{path} has format version {version}, from a newer oncoprior; upgrade to open it.")
 
 
@@ -68,7 +68,7 @@ def read_details(path: PathLike) -> dict[str, Any]:
     if _METADATA_KEY not in metadata:
         raise InputError(f"{path} was not written by oncoprior; give a file from a study's results folder.")
     details: dict[str, Any] = json.loads(metadata[_METADATA_KEY])
-    check_version(details["format_version"], path)
+    check_version(details["format_version"], path, FORMAT_VERSION)
     return details
 
 
@@ -117,13 +117,17 @@ def as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def write_tsv(table: pd.DataFrame, path: PathLike) -> None:
+def write_delimited(table: pd.DataFrame, target: Path | TextIO, separator: str) -> None:
     """Write a table for people. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     table = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
         table[column] = table[column].map(as_text)
+    table.rename(columns=as_text).to_csv(target, sep=separator, index=False, float_format="%.6g")
+
+
+def write_tsv(table: pd.DataFrame, path: PathLike) -> None:
     with atomic(path) as scratch:
-        table.rename(columns=as_text).to_csv(scratch, sep="\t", index=False, float_format="%.6g")
+        write_delimited(table, scratch, "\t")
 
 
 def tagged(table: pd.DataFrame, **tags: Any) -> pd.DataFrame:

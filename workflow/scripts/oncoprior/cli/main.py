@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,8 @@ from typer import Argument, Option
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
+from oncoprior.models import MIN_COVERAGE
+from oncoprior.predict import MIN_CONFIDENCE
 
 app = typer.Typer(
     help="Predict cancer subtypes with gene networks as priors, and learn whether the prior helped.",
@@ -23,7 +25,7 @@ app = typer.Typer(
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 Tables = Annotated[list[str], Option("--table", metavar="NAME=FILE", help="A table of measurements. May be repeated.")]
-Output = Annotated[Path, Option("--output", "-o", help="The tab-separated file to write.")]
+Target = Annotated[Path, Option("--output", "-o", help="The file to write: with commas if it is a .csv, else tabs.")]
 
 
 def _pairs(written: list[str], shape: str) -> dict[str, Any]:
@@ -37,11 +39,6 @@ def _files(written: list[str]) -> dict[str, Any]:
     """A shell leaves a ~ after an equals sign as it is."""
     files = _pairs(written, "rna=FILE")
     return {name: Path(file).expanduser() if file.startswith("~/") else file for name, file in files.items()}
-
-
-def _keep_inputs(output: Path, *inputs: Path | str) -> None:
-    if any(output.resolve() == Path(file).resolve() for file in inputs):
-        raise InputError(f"{output} is an input too; choose another output file.")
 
 
 def _print_steps(steps: list[Step]) -> None:
@@ -134,7 +131,7 @@ def demo(context: typer.Context) -> None:
 def predict(
     model: Annotated[Path, Argument(help="A task's model.safetensors, or the folder of a study with one task.")],
     tables: Tables,
-    output: Output,
+    output: Target,
     adapt: Annotated[bool, Option("--adapt", help="Standardise each gene over this whole, unselected cohort.")] = False,
     min_coverage: Annotated[
         float, Option(min=0, max=1, help="Refuse below this share of the model's genes.")
@@ -148,50 +145,54 @@ def predict(
     ids: Annotated[str | None, Option(help="symbol, entrez, ensembl or as_is.")] = None,
 ) -> None:
     """Make calls for new patients. For research, not diagnosis."""
+    from oncoprior.cli.output import Output
     from oncoprior.predict.predictor import Predictor, model_file
-    from oncoprior.storage import write_tsv
 
+    target = Output(output)
+    target.check(model_file(model), *tables, *(table.partition("=")[2] for table in tables))
     predictor = Predictor.load(model)
     if len(tables) == len(predictor.details["tables"]) == 1 and Path(tables[0]).is_file():
         tables = [f"{name}={tables[0]}" for name in predictor.details["tables"]]
     files = _files(tables)
-    _keep_inputs(output, model_file(model), *files.values())
     reading = {key: value for key, value in {"orientation": orientation, "scale": scale, "ids": ids}.items() if value}
     calls = predictor.predict(files, adapt, min_coverage, min_confidence, top, **reading)
-    write_tsv(calls, output)
-    print(*calls.attrs["reading"], sep="\n")
-    for name in files:
-        print(f"{name}: covers {calls[f'coverage:{name}'].mean():.1%} of the model's features")
-    print(f"Wrote {output}: {', '.join(f'{count} {call}' for call, count in calls['call'].value_counts().items())}.")
+    target.write_table(calls)
+    with redirect_stdout(target.messages):
+        print(*calls.attrs["reading"], sep="\n")
+        for name in files:
+            print(f"{name}: covers {calls[f'coverage:{name}'].mean():.1%} of the model's features")
+        tally = ", ".join(f"{count} {call}" for call, count in calls["call"].value_counts().items())
+        print(f"Wrote {output}: {tally}.")
 
 
 @app.command()
 def cluster(
     edges: Annotated[Path, Argument(help="An edge list: two genes a row, and optionally a score.")],
-    output: Output,
+    output: Target,
     method: Annotated[str, Option(help="dpclus, mcode, ipca or coach.")] = "dpclus",
     min_score: Annotated[float | None, Option(help="Leave out edges that score lower.")] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter of the method.")
     ] = None,
 ) -> None:
-    """Find protein complexes, and write one a line, with tabs between genes."""
+    """Find protein complexes, and write one a line, with tabs or commas between genes."""
+    from oncoprior.cli.output import Output
     from oncoprior.complexes.cluster import find_complexes
     from oncoprior.knowledge.build import read_network
     from oncoprior.sources.gene_names import GeneNames
-    from oncoprior.storage import as_text, atomic
 
-    _keep_inputs(output, edges)
+    target = Output(output)
+    target.check(edges)
     try:
         parameters = {name: yaml.safe_load(value) for name, value in _pairs(settings or [], "density=0.9").items()}
     except yaml.YAMLError:
         raise InputError("Cannot read a value of --set; write a number, true or false.") from None
     network, steps = read_network([edges], "edges", GeneNames.empty(), min_score)
-    _print_steps(steps)
+    with redirect_stdout(target.messages):
+        _print_steps(steps)
     complexes = find_complexes(network, method.lower(), sys.stderr.isatty(), **parameters)
-    with atomic(output) as scratch:
-        scratch.write_text("".join("\t".join(map(as_text, genes)) + "\n" for genes in complexes.values()), "utf-8")
-    print(f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges.")
+    target.write_rows(complexes.values())
+    print(f"Wrote {output}: {len(complexes):,} complexes from {network.edge_count:,} edges.", file=target.messages)
 
 
 def main() -> None:

@@ -16,7 +16,8 @@ def deletion_test(
     count = max(1, round(DELETED_SHARE * len(ranking)))
 
     def fall(deleted: pd.Index) -> float:
-        return float((probabilities - model.predict_proba(table.drop(columns=deleted)))[called].mean())
+        without = model.predict_proba(table.drop(columns=deleted), check_coverage=False)
+        return float((probabilities - without)[called].mean())
 
     at_random = ranking[np.random.default_rng(seed).permutation(len(ranking))]
     return {"deleted_genes": count, "fall_top": fall(ranking[:count]), "fall_random": fall(at_random[:count])}

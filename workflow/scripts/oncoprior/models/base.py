@@ -9,10 +9,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncoprior.cohort.splits import hold_out
-from oncoprior.errors import InputError, no_shared_gene
+from oncoprior.errors import InputError, NoSharedGene, no_shared_gene
 from oncoprior.models.archive import Archive, State
+from oncoprior.models.coverage import Tables, least_filled, require_features, require_values
+from oncoprior.models.inputs import (
+    NUMBERS,
+    Features,
+    as_input_error,
+    encode_labels,
+    per_row,
+    row_names,
+    select,
+    validation_mask,
+)
 from oncoprior.models.scaling import Scaler
 from oncoprior.storage import PathLike
 
@@ -34,7 +48,7 @@ class Rows:
 
 
 class Model(ClassifierMixin, BaseEstimator, ABC):
-    """A scikit-learn classifier on data frames of samples x named features.
+    """A scikit-learn classifier on samples x features, which matches a data frame's columns by name.
 
     A subclass takes its settings, `seed` among them, as constructor arguments (a dataclass does), and fills in the
     underscored methods. Settings are JSON values, but for `prior`, which the fitted state must make unnecessary.
@@ -42,50 +56,91 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
     seed: int
     search_space: ClassVar[Any] = None  # a static method from an optuna trial to settings, where there is one
+    fits_validation_rows: ClassVar[bool] = False  # if so, its predictions for those rows are in-sample
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "min_filled_")
 
     def fit(
         self,
-        table: pd.DataFrame,
-        labels: ArrayLike,
+        X: Features,
+        y: ArrayLike,
         validation: ArrayLike | None = None,
         groups: ArrayLike | None = None,
         checkpoint: PathLike | None = None,
     ) -> Self:
-        """Fit on `table`. `validation` marks rows for early stopping; by default a stratified fifth.
+        """`validation` marks rows for early stopping; by default a stratified fifth, with `groups` kept whole.
 
         A long fit saves its progress at `checkpoint`, and resumes from there.
         """
-        self.classes_, codes = np.unique(np.asarray(labels), return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError("The labels hold one class only; give samples of two or more classes.")
-        self.features_ = self._usable(list(table.columns))
-        if not self.features_:
-            raise no_shared_gene("the prior")
-        values = self._values(table)
-        self.scaler_ = Scaler.fit(values, flags=True)
-        self.members_: dict[str, Model] = {}
-        group_of = np.arange(len(table)) if groups is None else np.asarray(groups)
-        held = hold_out(codes, group_of, 0.2, self.seed) if validation is None else np.asarray(validation, bool)
-        self._fit(Rows(values, codes, held, group_of, Path(checkpoint) if checkpoint else None))
+        self.__dict__.pop("min_filled_", None)
+        try:
+            self._fit_input(X, y, validation, groups, Path(checkpoint) if checkpoint else None)
+        except NoSharedGene:
+            if self.named_:
+                raise
+            raise InputError(
+                f"{type(self).__name__} finds its prior's genes by name, and an array has no names; give a data "
+                "frame, as a pipeline does after set_output(transform='pandas')."
+            ) from None
         return self
 
-    def predict_proba(self, table: pd.DataFrame) -> np.ndarray:
-        """Samples x `classes_`. Absent features count as missing values; a row never affects another's result."""
-        return self._predict_proba(self._values(table))
+    def _fit_input(
+        self, X: Features, y: ArrayLike, validation: ArrayLike | None, groups: ArrayLike | None, checkpoint: Path | None
+    ) -> None:
+        values = self._learn_columns(X)
+        labels = per_row(y, X, len(values), "labels")
+        self.classes_, codes = encode_labels(labels)
+        group_of = np.arange(len(values)) if groups is None else per_row(groups, X, len(values), "groups")
+        if validation is None:
+            with as_input_error():
+                held = hold_out(codes, group_of, 0.2, self.seed)
+        else:
+            held = validation_mask(per_row(validation, X, len(values), "validation marks"), labels)
+        self.scaler_ = Scaler.fit(values, flags=True)
+        self.members_: dict[str, Model] = {}
+        self._fit(Rows(values, codes, held, group_of, checkpoint))
+        self.min_filled_ = least_filled(values, self._tables()) / 2
 
-    def predict(self, table: pd.DataFrame) -> np.ndarray:
-        return self.classes_[self.decide(self.predict_proba(table))]
+    def predict_proba(self, X: Features, *, check_coverage: bool = True) -> np.ndarray:
+        """Samples x `classes_`. A row never affects another's result.
+
+        Missing values count as the training mean. Too many are refused, unless `check_coverage` is False.
+        """
+        values = self._values(X, check_coverage)
+        if check_coverage:
+            require_values(values, self._tables(), self.min_filled_, row_names(X, len(values)))
+        return self._predict_proba(values)
+
+    def predict(self, X: Features) -> np.ndarray:
+        calls = self.decide(self.predict_proba(X))
+        return self.classes_[calls]
+
+    def score(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Accuracy."""
+        calls = self.predict(X)
+        weights = None if sample_weight is None else per_row(sample_weight, X, len(calls), "weights")
+        return float(accuracy_score(per_row(y, X, len(calls), "labels"), calls, sample_weight=weights))
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """The position in `classes_` of each row's call."""
         return probabilities.argmax(1)
 
-    def attribute(self, table: pd.DataFrame, classes: ArrayLike | None = None) -> pd.DataFrame:
+    def attribute(self, X: Features, classes: ArrayLike | None = None) -> pd.DataFrame:
         """Samples x `explained_units`: support for each sample's class, by default the one predicted."""
-        targets = pd.Index(self.classes_).get_indexer(self.predict(table) if classes is None else classes)
+        values = self._values(X)
+        if classes is None:
+            targets = self.decide(self._predict_proba(values))
+        else:
+            targets = pd.Index(self.classes_).get_indexer(per_row(classes, X, len(values), "classes"))
         if (targets < 0).any():
             raise InputError(f"Can only explain the model's classes: {', '.join(map(str, self.classes_))}.")
-        return pd.DataFrame(self._attribute(self._values(table), targets), table.index, self.explained_units)
+        return pd.DataFrame(self._attribute(values, targets), row_names(X, len(values)), self.explained_units)
 
     @property
     def can_explain(self) -> bool:
@@ -106,10 +161,13 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         self.to_archive().write(path, details)
 
     def to_archive(self) -> Archive:
+        check_is_fitted(self)
         settings = {name: value for name, value in self.get_params(deep=False).items() if name != "prior"}
         scaling = {f"scaler.{name}": array for name, array in asdict(self.scaler_).items()}
+        columns = None if self.columns_ == self.features_ else self.columns_
+        inputs = {"min_filled": self.min_filled_, "columns": columns, "named": self.named_}
         members = {name: member.to_archive() for name, member in self.members_.items()}
-        state = self._state() | scaling
+        state = self._state() | scaling | {f"inputs.{name}": value for name, value in inputs.items()}
         return Archive(type(self).__name__, settings, self.classes_.tolist(), self.features_, state, members)
 
     @classmethod
@@ -118,11 +176,46 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         state = dict(archive.state)
         model.scaler_ = Scaler(*(state.pop(f"scaler.{name}") for name in ("low", "high", "mean", "spread")))
         model.classes_, model.features_, model.members_ = np.array(archive.classes), archive.features, members
+        model._set_columns(state.pop("inputs.columns") or archive.features, state.pop("inputs.named"))
+        model.min_filled_ = state.pop("inputs.min_filled")
         model._restore(state)
         return model
 
-    def _values(self, table: pd.DataFrame) -> np.ndarray:
-        return table.reindex(columns=self.features_).to_numpy(np.float32)
+    def _set_columns(self, columns: list[Any], named: bool) -> None:
+        """`columns_` are all that the fit was given, and `features_` those of them that the model reads."""
+        self.columns_, self.named_, self.n_features_in_ = columns, named, len(columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if named and all(isinstance(name, str) for name in columns):
+            self.feature_names_in_ = np.array(columns, object)
+
+    def _learn_columns(self, X: Features) -> np.ndarray:
+        if isinstance(X, pd.DataFrame):
+            frame, named = X, True
+        else:
+            with as_input_error():
+                values = validate_data(self, X, **NUMBERS)
+            named = hasattr(self, "feature_names_in_")
+            names = self.feature_names_in_ if named else [f"x{column}" for column in range(values.shape[1])]
+            frame = pd.DataFrame(values, columns=names, copy=False)
+        self._set_columns(frame.columns.tolist(), named)
+        self.features_ = self._usable(self.columns_)
+        if not self.features_:
+            raise no_shared_gene("the prior") if self.columns_ else InputError("The table has no columns; give some.")
+        return select(frame, self.features_)[0]
+
+    def _values(self, X: Features, check_coverage: bool = True) -> np.ndarray:
+        check_is_fitted(self)
+        if not (self.named_ and isinstance(X, pd.DataFrame)):
+            with as_input_error():
+                X = pd.DataFrame(validate_data(self, X, reset=False, **NUMBERS), columns=self.columns_, copy=False)
+        values, present = select(X, self.features_)
+        if check_coverage:
+            require_features(present, self._tables(), self.features_, X.index)
+        return values
+
+    def _tables(self) -> Tables:
+        """The positions in `features_` of each table that is enough for a call."""
+        return [slice(None)]
 
     def _usable(self, columns: list[str]) -> list[str]:
         """The columns that the model reads, in the order that it wants them."""

@@ -1,12 +1,13 @@
 """X2Graph's late fusion over knowledge bases."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from oncoprior.cohort.splits import hold_out
 from oncoprior.errors import InputError
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
@@ -22,6 +23,7 @@ class LateFusion(Model):
     shrinkage: float = 10.0
     seed: int = 0
     class_balance: float = 0.6
+    fits_validation_rows: ClassVar[bool] = True
 
     def weigh(self, probabilities: np.ndarray, labels: np.ndarray) -> Pool:
         """The weights for members x validation rows x classes."""
@@ -32,22 +34,39 @@ class LateFusion(Model):
         self.members_, self.pool_ = members, pool
         self.classes_ = next(iter(members.values())).classes_
         self.features_ = sorted({feature for member in members.values() for feature in member.features_})
+        self._set_columns(self.features_, named=True)
         self.scaler_ = Scaler.fit(np.zeros((1, len(self.features_))))
+        self.min_filled_ = np.array([min(member.min_filled_.min(initial=0.5) for member in members.values())])
         return self
 
     def _fit(self, rows: Rows) -> None:
+        assert self.prior
+        # Weights that are fitted on a member's own training rows favour the member that memorises best.
+        held = rows.validation if rows.validation.any() else hold_out(rows.labels, rows.groups, 0.2, self.seed)
+        self.members_ = {name: self._fit_member(member, rows, held) for name, member in self.prior.items()}
+        self.pool_ = self.weigh(self._outputs(rows.values[held]), rows.labels[held])
+        if not rows.validation.any():
+            self.members_ = {name: self._fit_member(each, rows, rows.validation) for name, each in self.prior.items()}
+
+    def _usable(self, columns: list[str]) -> list[str]:
+        """Only what some member reads counts towards the coverage."""
         if not self.prior:
             raise InputError("Late fusion needs models to fuse; give them as prior={name: model}.")
-        table, labels = self._frame(rows.values), self.classes_[rows.labels]
-        for name, member in self.prior.items():
-            self.members_[name] = clone(member).fit(table, labels, rows.validation, rows.groups)
-        self.pool_ = self.weigh(self._outputs(rows.values[rows.judged]), rows.labels[rows.judged])
+        read = {feature for member in self.prior.values() for feature in clone(member)._usable(columns)}
+        return [column for column in columns if column in read]
+
+    def _fit_member(self, member: Model, rows: Rows, held: np.ndarray) -> Model:
+        """A copy of `member` that has not been trained on the `held` rows."""
+        seen = ~held if member.fits_validation_rows or not rows.validation.any() else slice(None)
+        table, labels = self._frame(rows.values[seen]), self.classes_[rows.labels[seen]]
+        return clone(member).fit(table, labels, held[seen], rows.groups[seen])
 
     def _frame(self, values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(values, columns=self.features_, copy=False)
 
     def _outputs(self, values: np.ndarray) -> np.ndarray:
-        return np.stack([member.predict_proba(self._frame(values)) for member in self.members_.values()])
+        table = self._frame(values)
+        return np.stack([member.predict_proba(table, check_coverage=False) for member in self.members_.values()])
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
         return self.pool_.combine(self._outputs(values))

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.utils import Tags
 
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
+from oncoprior.models.coverage import Tables
 
 
 @dataclass(eq=False)
@@ -16,6 +18,14 @@ class Majority(Model):
 
     def _usable(self, columns: list[str]) -> list[str]:
         return columns[:1]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
+    def _tables(self) -> Tables:
+        return []
 
     def _fit(self, rows: Rows) -> None:
         labels = rows.labels[~rows.validation]

@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from oncoprior.errors import InputError
-from oncoprior.models.archive import Archive
+from oncoprior.models import format_1
+from oncoprior.models.archive import Archive, damaged
 from oncoprior.models.base import Model
 from oncoprior.storage import PathLike
 from oncoprior.study.model_types import MODEL_TYPES
@@ -32,5 +33,18 @@ def from_archive(archive: Archive) -> Model:
     return model_class(type_of.get(archive.kind, archive.kind)).from_archive(archive, members)
 
 
+def read_model(path: PathLike) -> tuple[Model, dict[str, Any]]:
+    """A saved model, and the details that were saved with it."""
+    archive, details, version = Archive.read(path)
+    if version > 1:
+        return from_archive(archive), details
+    try:
+        return from_archive(format_1.upgrade(archive, path)), details
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, RuntimeError) as error:
+        raise damaged(path, "its parts do not fit together") from error
+
+
 def load_model(path: PathLike) -> Model:
-    return from_archive(Archive.read(path)[0])
+    return read_model(path)[0]

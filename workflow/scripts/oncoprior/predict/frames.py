@@ -5,7 +5,8 @@ import pandas as pd
 
 from oncoprior.cohort.gene_axis import GeneLabels, id_type, name_genes
 from oncoprior.errors import InputError
-from oncoprior.predict.admission import Description
+from oncoprior.models.inputs import respell
+from oncoprior.predict.input_checks import Description
 from oncoprior.sources.cells import few
 from oncoprior.sources.gene_names import GeneNames
 
@@ -21,6 +22,7 @@ def conform(name: str, frame: pd.DataFrame, known: Description, names: GeneNames
     if frame.index.isin(features).sum() > max(len(features) / 2, frame.columns.isin(features).sum()):
         raise InputError(f"Table {name!r} has the features in its rows; give samples x features, by transposing it.")
     is_genes = known["kind"] != "features"
+    frame = frame.set_axis(respell(frame.columns, known["features"]), axis=1)
     if is_genes and known["inferred"]["ids"] != "as_is" and not frame.columns.isin(features).all():
         frame = frame.set_axis(_symbols(frame.columns, features, names), axis=1)
     if is_genes:

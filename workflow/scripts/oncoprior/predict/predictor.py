@@ -16,13 +16,14 @@ from oncoprior.config import lookup
 from oncoprior.errors import InputError
 from oncoprior.evaluate.predictions import probability_columns
 from oncoprior.explain.importance import strongest
-from oncoprior.models.archive import Archive
+from oncoprior.models import MIN_COVERAGE
 from oncoprior.models.base import Model
 from oncoprior.models.pooling import Pool
-from oncoprior.models.registry import from_archive
-from oncoprior.predict import MIN_CONFIDENCE, MIN_COVERAGE
-from oncoprior.predict.admission import admit
+from oncoprior.models.registry import read_model
+from oncoprior.predict import MIN_CONFIDENCE
 from oncoprior.predict.frames import conform
+from oncoprior.predict.gaps import favoured_by_gaps
+from oncoprior.predict.input_checks import check_table
 from oncoprior.runtime.record import require_current
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
@@ -30,6 +31,7 @@ from oncoprior.storage import PathLike
 Source: TypeAlias = pd.DataFrame | PathLike
 
 UNCERTAIN, REFUSED = "uncertain", "refused"
+_FROM_GAPS = "The genes without a value are ones that tell this patient's likeliest class from another."
 # Models make several copies of what they are given, so they get this many values at a time.
 _BATCH_VALUES = 8_000_000
 
@@ -44,12 +46,12 @@ class Predictor:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """`path` is a task's model file, or the folder of a study that has only one."""
-        archive, details = Archive.read(model_file(path))
+        model, details = read_model(model_file(path))
         if "provenance" not in details:
             raise InputError(
                 f"{path} is one fold's model; give the task's own, results/STUDY/tasks/TASK/model.safetensors."
             )
-        return cls(from_archive(archive), details)
+        return cls(model, details)
 
     @cached_property
     def _gene_names(self) -> GeneNames:
@@ -96,7 +98,7 @@ class Predictor:
         absent = [name for name in self.details["tables"] if name not in tables]
         if absent and not (tables and self.details["optional_tables"]):
             raise InputError(f"The model needs table {absent[0]!r}; give it as {absent[0]}=FILE.")
-        admitted, remarks, samples = {}, [], pd.Index([], dtype=str)
+        checked, remarks, samples = {}, [], pd.Index([], dtype=str)
         for name, given in tables.items():
             known = lookup(self.details["tables"], name, "table")
             if isinstance(given, pd.DataFrame):
@@ -111,28 +113,31 @@ class Predictor:
                         "The tables share no sample; spell the ids alike, or predict from each file alone."
                     )
             samples = samples.union(given.index, sort=False)
-            admitted[name] = admit(name, given, known, adapt, min_coverage)
+            checked[name] = check_table(name, given, known, adapt, min_coverage)
+            if (counts := checked[name].placeholders).any():
+                remarks.append(
+                    f"{name}: {counts.sum():,} values of {np.count_nonzero(counts)} patients are a constant in place "
+                    "of a measurement, and count as missing"
+                )
         samples = samples.rename("sample")
-        frames = {
-            name: admitted[name].values if name in admitted else pd.DataFrame() for name in self.details["tables"]
-        }
+        frames = {name: checked[name].values if name in checked else pd.DataFrame() for name in self.details["tables"]}
         size = max(1, _BATCH_VALUES // sum(len(known["features"]) for known in self.details["tables"].values()))
         batches = (join_tables(frames, samples[start : start + size]) for start in range(0, len(samples), size))
         result = pd.concat(self._call(batch, min_confidence, top) for batch in batches)
 
-        coverage = pd.DataFrame({name: part.coverage for name, part in admitted.items()}, samples).fillna(0)
-        objections = pd.DataFrame({name: part.objections for name, part in admitted.items()}, samples)
+        coverage = pd.DataFrame({name: part.coverage for name, part in checked.items()}, samples).fillna(0)
+        rejections = pd.DataFrame({name: part.rejections for name, part in checked.items()}, samples)
         lacking = "" if self.details["optional_tables"] else "A table that the model needs lacks this patient."
-        note = objections.fillna(lacking).agg(" ".join, axis=1).str.strip()
+        note = rejections.fillna(lacking).agg(" ".join, axis=1).str.strip()
+        note[(note == "") & result.pop("from_gaps")] = _FROM_GAPS
         result = result.mask(note != "", axis=0).fillna({"call": REFUSED})
         result = result.join(coverage.add_prefix("coverage:")).assign(note=note).reset_index()
         result.attrs["reading"] = remarks
         return result
 
     def _call(self, table: pd.DataFrame, min_confidence: float, top: int) -> pd.DataFrame:
-        probabilities = own = self.model.predict_proba(table)
-        if calibration := self.details["calibration"]:
-            probabilities = Pool(*map(np.array, calibration)).combine(probabilities[None])
+        own = self.model.predict_proba(table, check_coverage=False)
+        probabilities = self._calibrated(own)
         # Calibration restores the class shares, which would undo the model's care for rare classes. Files from
         # 0.1.0 lack the key, and keep their calls.
         calls = self.model.decide(own if self.details.get("own_calls") else probabilities)
@@ -140,9 +145,32 @@ class Predictor:
         call = np.where(confidence >= min_confidence, best.astype(object), UNCERTAIN)
         result = pd.DataFrame({"call": call, "best_class": best, "confidence": confidence})
         result = result.join(probability_columns(probabilities, self.model.classes_)).set_axis(table.index)
+        result["from_gaps"] = self._favoured_by_gaps(table)[np.arange(len(calls)), calls]
         if top and self.model.can_explain:
             result["top"] = ["; ".join(units) for units in strongest(self.model.attribute(table, best), top)]
         return result
+
+    def _calibrated(self, probabilities: np.ndarray) -> np.ndarray:
+        calibration = self.details["calibration"]
+        return Pool(*map(np.array, calibration)).combine(probabilities[None]) if calibration else probabilities
+
+    def _favoured_by_gaps(self, table: pd.DataFrame) -> np.ndarray:
+        tables = list(self.details["tables"].values())
+        if "centroids" not in tables[0]:  # format 1
+            return np.zeros((len(table), len(self.model.classes_)), bool)
+        gaps = table.isna().to_numpy()
+        parts = np.split(gaps, np.cumsum([len(known["features"]) for known in tables])[:-1], axis=1)
+        # Models learn from clinical records with gaps, and from patients who lack a whole table.
+        usual = [
+            part if known["kind"] == "features" else part & part.all(1, keepdims=True)
+            for part, known in zip(parts, tables, strict=True)
+        ]
+        return favoured_by_gaps(
+            lambda rows: self._calibrated(self.model.predict_proba(rows, check_coverage=False)),
+            pd.DataFrame(np.hstack([known["centroids"] for known in tables]), columns=table.columns),
+            gaps,
+            np.hstack(usual),
+        )
 
 
 def model_file(path: PathLike) -> Path:

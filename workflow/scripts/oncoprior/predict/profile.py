@@ -75,6 +75,13 @@ class Profile:
         return cls(value["genes"], mean, spread, limits, value["class_shift"])
 
 
+def rounded(values: np.ndarray) -> list[Any]:
+    """To four digits, since a model's header holds them as text."""
+    exact = values.astype(float)
+    unit = 10.0 ** (3 - np.floor(np.log10(np.abs(exact), where=exact != 0, out=np.zeros_like(exact))))
+    return (np.round(exact * unit) / unit).tolist()
+
+
 def _shape(scores: pd.DataFrame) -> np.ndarray:
     lower, median, upper = scores.quantile([0.25, 0.5, 0.75], axis=1).to_numpy()
     return np.stack([median, upper - lower], axis=1)

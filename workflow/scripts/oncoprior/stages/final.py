@@ -10,8 +10,8 @@ from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.splits import FINAL
 from oncoprior.models.ensemble.model import Ensemble
 from oncoprior.models.pooling import fit_pool
-from oncoprior.predict.admission import describe
-from oncoprior.stages.fitted import load_fitted
+from oncoprior.predict.input_checks import describe
+from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.gene_names import load_names
 from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_details
@@ -27,13 +27,14 @@ def package_model(
     weights: str | None = None,
     gene_names: str | None = None,
 ) -> None:
-    model, data = load_fitted(names, models, weights, TaskData.load(splits, tables))
+    model, data = read_fitted(names, models, weights, TaskData.load(splits, tables))
     table, labels, validation, _ = data.fitting_rows(FINAL)
     # The ensemble calibrates itself, and has seen the validation rows.
     is_ensemble, calibration = isinstance(model, Ensemble), None
     if not is_ensemble:
         truth = pd.Index(model.classes_).get_indexer(labels[validation])
-        calibration = [part.tolist() for part in fit_pool(model.predict_proba(table[validation])[None], truth)]
+        probabilities = model.predict_proba(table[validation], check_coverage=False)
+        calibration = [part.tolist() for part in fit_pool(probabilities[None], truth)]
 
     described, origins = {}, {}
     for (name, columns), path in zip(columns_by_table(model.features_, data.kinds).items(), tables, strict=False):

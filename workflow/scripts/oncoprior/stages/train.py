@@ -41,7 +41,7 @@ def train_fold(
         estimator.fit(table, labels, validation, groups, progress / "checkpoint.safetensors")
 
         held = data.plan[data.plan[fold] != TRAIN]
-        probabilities = estimator.predict_proba(data.table.loc[held.index])
+        probabilities = estimator.predict_proba(data.table.loc[held.index], check_coverage=False)
         calls = estimator.decide(probabilities)
         write_parquet(
             prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls), predictions

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from oncoprior.errors import InputError
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
 from oncoprior.models.boosting import XGBoost
+from oncoprior.models.coverage import Tables
 from oncoprior.models.ensemble import genome
 from oncoprior.models.linear import Logistic
 from oncoprior.models.pooling import Pool, fit_pool
@@ -38,10 +40,15 @@ class Ensemble(Model):
     metric: str = "accuracy"
     inner_folds: int = 5
     seed: int = 0
+    fits_validation_rows: ClassVar[bool] = True
 
     @property
     def _kinds(self) -> dict[str, str]:
         return self.tables or {"table": "expression"}
+
+    def _tables(self) -> Tables:
+        features = pd.Index(self.features_)
+        return [features.get_indexer(list(own)) for own in columns_by_table(features, self._kinds).values()]
 
     def _families(self) -> dict[str, Model]:
         return {
@@ -82,7 +89,7 @@ class Ensemble(Model):
             # A fold that holds a whole class stays undecided.
             if len(set(labels[inside])) == len(self.classes_):
                 member.fit(view[inside], labels[inside], np.zeros(inside.sum(), bool))
-                outputs[~inside] = member.predict_proba(view[~inside])
+                outputs[~inside] = member.predict_proba(view[~inside], check_coverage=False)
         return outputs
 
     def _blank(self, samples: int) -> np.ndarray:
@@ -117,7 +124,7 @@ class Ensemble(Model):
         outputs, has = {name: self._blank(len(values)) for name in self.members_}, {}
         for table, view, has[table] in self._views(values):
             for name, member in self._members_of(table).items() if len(view) else ():
-                outputs[name][has[table]] = member.predict_proba(view)
+                outputs[name][has[table]] = member.predict_proba(view, check_coverage=False)
         probabilities = np.tile(self.shares_, (len(values), 1))
         for samples, names, pool in self._pools_in_use(has):
             probabilities[samples] = pool.combine(np.stack([outputs[name][samples] for name in names]))

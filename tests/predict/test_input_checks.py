@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from oncoprior import GeneNames, InputError, read_table
-from oncoprior.predict.admission import admit, describe
+from oncoprior.predict.input_checks import check_table, describe
 
 
 def test_clinical_records_are_refused_by_field(tmp_path):
@@ -11,18 +11,18 @@ def test_clinical_records_are_refused_by_field(tmp_path):
     known = describe(training, "features", pd.Series(list("aba")))
     (tmp_path / "new.csv").write_text("id,age,ER\nfine,50,positive\nword,50,pos\ndays,18250,Negative\nblank,50,\n")
     given = read_table(tmp_path / "new.csv", GeneNames.empty(), "features", features=known["features"]).values
-    _, coverage, objections = admit("clinical", given, known, False, 0.8)
-    assert objections["fine"] == ""
-    assert "age is far outside" in objections["days"]
-    assert objections["word"] and objections["blank"]
+    _, coverage, rejections, _ = check_table("clinical", given, known, False, 0.8)
+    assert rejections["fine"] == ""
+    assert "age is far outside" in rejections["days"]
+    assert rejections["word"] and rejections["blank"]
     assert coverage.tolist() == [1, 0.5, 1, 0.5]
-    assert "ER=pos" in admit("clinical", given, known, False, 0.5).objections["word"]
+    assert "ER=pos" in check_table("clinical", given, known, False, 0.5).rejections["word"]
 
 
 def test_log_ratios_are_not_taken_for_calls():
     random = np.random.default_rng(0)
     calls = pd.DataFrame(random.choice([-1.0, 0, 0, 1], (100, 200))).add_prefix("G")
     known = describe(calls, "copy_number", pd.Series(["a", "b"] * 50))
-    assert not admit("cnv", calls[:1], known, False, 0.8).objections.iloc[0]
+    assert not check_table("cnv", calls[:1], known, False, 0.8).rejections.iloc[0]
     with pytest.raises(InputError, match="another scale"):
-        admit("cnv", 0.9 * calls[:1], known, False, 0.8)
+        check_table("cnv", 0.9 * calls[:1], known, False, 0.8)

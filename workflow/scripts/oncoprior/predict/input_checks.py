@@ -6,29 +6,33 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.errors import InputError
-from oncoprior.predict.profile import Profile
+from oncoprior.predict.gaps import class_centroids
+from oncoprior.predict.placeholders import Ranges, find_placeholders
+from oncoprior.predict.profile import Profile, rounded
 
 Description = dict[str, Any]
 
 
-class Admitted(NamedTuple):
+class Checked(NamedTuple):
     values: pd.DataFrame  # the model's columns
     coverage: pd.Series
-    objections: pd.Series  # why a patient is refused, or empty text
+    rejections: pd.Series  # why a patient is refused, or empty text
+    placeholders: pd.Series  # how many of a patient's values stood for missing ones
 
 
 def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
-    """What `admit` needs to know of a training table, as JSON values."""
-    description = {"kind": kind, "features": list(table.columns)}
+    """What `check_table` needs to know of a training table, as JSON values."""
+    description = {"kind": kind, "features": list(table.columns), "centroids": rounded(class_centroids(table, labels))}
     if kind == "features":
         numeric = table[[column for column in table if "=" not in column]].dropna(axis=1, how="all").astype(float)
         ranges = {field: [values.min(), values.max()] for field, values in numeric.items()}
         return description | {"ranges": ranges, "least_filled": _filled_share(table).min()}
     whole_calls = bool(kind == "copy_number" and _is_whole(table).mean() > 0.5)
-    return description | {"profile": Profile.of(table, labels).to_json(), "whole_calls": whole_calls}
+    ranges = Ranges.of(table.to_numpy(np.float32), labels.reindex(table.index).to_numpy()).to_json()
+    return description | {"profile": Profile.of(table, labels).to_json(), "ranges": ranges, "whole_calls": whole_calls}
 
 
-def admit(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_coverage: float) -> Admitted:
+def check_table(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_coverage: float) -> Checked:
     """A table that is wrong as a whole raises InputError."""
     features = known["features"]
     present = pd.Index(features).isin(given.columns)
@@ -41,15 +45,30 @@ def admit(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_c
     if known["kind"] == "features":
         # Clinical records have many gaps, so the bar is no higher than the emptiest training record.
         coverage, needed = _filled_share(table), min(min_coverage, known["least_filled"])
-        objections = _odd_fields(given, known)
+        rejections, placeholders = _odd_fields(given, known), pd.Series(0, table.index)
     else:
+        table, placeholders = _without_placeholders(table, known, adapt)
         coverage, needed = pd.Series(1 - np.isnan(table.to_numpy()).mean(1), table.index), min_coverage
         table, unlike = _match_scale(name, table, known, adapt)
-        objections = pd.Series(
+        rejections = pd.Series(
             np.where(unlike, f"The {name} values are unlike any training patient's.", ""), table.index
         )
-    objections[(coverage < needed) | (coverage == 0)] = f"Under {needed:.0%} of the {name} features have values."
-    return Admitted(table, coverage, objections)
+    too_few = (coverage < needed) | (coverage == 0)
+    rejections[too_few] = f"Under {needed:.0%} of the {name} features have values."
+    rejections[too_few & (placeholders > 0)] += " Some hold a constant in place of a measurement."
+    return Checked(table, coverage, rejections, placeholders)
+
+
+def _without_placeholders(table: pd.DataFrame, known: Description, adapt: bool) -> tuple[pd.DataFrame, pd.Series]:
+    profile, values = Profile.from_json(known["profile"]), table.to_numpy(np.float32)
+    if "ranges" in known:
+        ranges = Ranges.from_json(known["ranges"])
+    else:
+        ranges = Ranges.around(profile.mean, profile.spread, known["whole_calls"])
+    found = find_placeholders(values, profile, ranges, known["kind"] == "copy_number", adapt)
+    if found.any():
+        table = pd.DataFrame(np.where(found, np.nan, values), table.index, table.columns, copy=False)
+    return table, pd.Series(found.sum(1), table.index)
 
 
 def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool) -> tuple[pd.DataFrame, np.ndarray]:
@@ -83,13 +102,18 @@ def _filled_share(table: pd.DataFrame) -> pd.Series:
 
 
 def _odd_fields(given: pd.DataFrame, known: Description) -> pd.Series:
-    objections = pd.Series("", given.index)
+    rejections = pd.Series("", given.index)
     fields = set(map(_field, known["features"]))
     for column in given.columns.difference(known["features"]):
         if _field(column) in fields:
-            objections[given[column] == 1] = f"No training patient had {column}; use the training's words, or a blank."
+            rejections[given[column] == 1] = f"No training patient had {column}; use the training's words, or a blank."
     for field, (low, high) in known["ranges"].items():
         if field in given and (margin := high - low):
             far = (given[field] < low - margin) | (given[field] > high + margin)
-            objections[far] = f"Field {field} is far outside the training's {low:g} to {high:g}; check its unit."
-    return objections
+            rejections[far] = f"Field {field} is far outside the training's {low:g} to {high:g}; check its unit."
+            if low > margin / 10:
+                blank = ~far & (given[field] <= 0)
+                rejections[blank] = (
+                    f"Field {field} was {low:g} or more in training; leave a missing value blank, not 0."
+                )
+    return rejections
