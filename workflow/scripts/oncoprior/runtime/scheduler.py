@@ -1,7 +1,7 @@
 """What a run sets up in Snakemake's own process.
 
-With the lock folder in `locks`, this is all that leans on Snakemake's undocumented parts: its rate limiter, its planned
-jobs and its use of `sys.executable`. pyproject.toml bounds its version for that reason.
+This leans on Snakemake's undocumented parts: its rate limiter, its planned jobs and its use of `sys.executable`.
+pyproject.toml bounds its version for that reason.
 """
 
 import shlex
