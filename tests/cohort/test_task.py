@@ -1,12 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from oncoprior import InputError
 from oncoprior.cohort.labels import make_labels
 from oncoprior.cohort.leaks import plan_with_exclusions
-from oncoprior.cohort.screening import duplicate_pairs, giveaway_features
 from oncoprior.cohort.task import plan_task
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import read_matrix, write_matrix, write_tsv
@@ -123,41 +121,6 @@ def test_a_label_that_was_read_as_a_gene_is_dropped_but_the_gene_itself_stays():
     assert excluded(status) == ["ERBB2"]
     assert excluded(status + table["G70"]) == []
     assert excluded(status * (table["G70"] > table["G70"].median())) == []
-
-
-def test_a_copy_of_the_label_is_flagged():
-    table, labels = planted_cohort()
-    assert giveaway_features(table.assign(copy=-1.0 * (labels == "B")), labels) == [("copy", "B")]
-
-
-def test_giveaways_are_those_that_sklearn_scores_as_near_perfect():
-    random = np.random.default_rng(0)
-    labels = pd.Series(random.choice(list("ABC"), 200))
-    shifts = np.linspace(-8, 8, 60) * (labels == "B").to_numpy()[:, None]
-    table = pd.DataFrame((random.normal(size=(200, 60)) + shifts).round(1)).mask(random.random((200, 60)) < 0.002)
-    labels = labels[20:]
-    filled = table[20:].fillna(table[20:].mean())
-    expected = [(f, c) for f in table for c in "ABC" if abs(roc_auc_score(labels == c, filled[f]) - 0.5) >= 0.499]
-    assert 10 < len(expected) < 40
-    assert giveaway_features(table, labels) == expected
-
-
-def test_duplicates_are_those_whose_ranks_correlate():
-    random = np.random.default_rng(0)
-    values = random.normal(size=(300, 600))
-    values[260:] = values[:40] + np.linspace(0.05, 0.3, 40)[:, None] * random.normal(size=(40, 600))
-    table = pd.DataFrame(values.round(1)).mask(random.random(values.shape) < 0.001)
-    ranks = table.rank(pct=True)
-    expected = np.argwhere(np.triu(np.corrcoef((ranks - ranks.mean()).fillna(0)) > 0.98, 1))
-    assert 5 < len(expected) < 35
-    assert duplicate_pairs(table) == [tuple(pair) for pair in expected]
-
-
-def test_in_small_or_sparse_tables_only_copies_of_measurements_are_duplicates():
-    panel = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 21)))
-    panel.loc[7] = panel.loc[3]
-    assert duplicate_pairs(panel) == duplicate_pairs(panel.reindex(columns=range(200), fill_value=0)) == [(3, 7)]
-    assert duplicate_pairs(panel.round().clip(-2, 2)) == []
 
 
 def test_a_matrix_survives_parquet(tmp_path):

@@ -11,6 +11,8 @@ from oncoprior.sources.cells import MISSING_NUMBER, few, fold, key
 
 MAX_LEVELS = 200
 
+_UNSTATED = r"\W*(unk|unknown|missing|none|pending|anonymous|unavailable|tbd|n\W?[ad]|not[ _]\w+|)\W*"
+
 
 def encode_features(
     sheet: pd.DataFrame, source: str, columns: Sequence[str] | None = None, features: Sequence[str] | None = None
@@ -104,6 +106,25 @@ def _apply(sheet: pd.DataFrame, features: Sequence[str], source: str) -> dict[st
         for level in sorted(set(cells.dropna()) - levels[name]):
             encoded[f"{name}={level}"] = (cells == level).to_numpy()
     return encoded
+
+
+def text_fields(table: pd.DataFrame) -> dict[str, tuple[list[str], pd.Series]]:
+    """Undo the encoding of text: each field's columns, and each sample's level or NA."""
+    titles: dict[str, list[str]] = {}
+    for title in table.columns[table.columns.astype(str).str.contains("=")]:
+        if table[title].isin([0, 1]).all():
+            titles.setdefault(title.partition("=")[0], []).append(title)
+    fields = {}
+    for name, columns in titles.items():
+        hot, levels = table[columns].to_numpy(), np.array([title.partition("=")[2] for title in columns])
+        if hot.sum(1).max() <= 1:
+            fields[name] = columns, pd.Series(levels[hot.argmax(1)], table.index, "str").where(hot.any(1))
+    return fields
+
+
+def is_unstated(cells: pd.Series) -> pd.Series:
+    """Which cells only say that the value is not known."""
+    return cells.str.fullmatch(_UNSTATED, case=False, na=False)
 
 
 def split_feature(feature: str, fields: set[str]) -> tuple[str, str | None]:

@@ -1,4 +1,4 @@
-"""The columns that a task leaves out, and a warning of others that give its label away."""
+"""The columns that a task leaves out: those that it lists, those that define it, and those that repeat its label."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from oncoprior.audit import Step
-from oncoprior.cohort.labels import column
-from oncoprior.cohort.screening import giveaway_features
+from oncoprior.cohort.giveaways import find_giveaways, repeats_label
 from oncoprior.cohort.task import plan_task
 from oncoprior.errors import InputError
+from oncoprior.sources.cells import few
 from oncoprior.sources.gene_names import GeneNames
 
 
@@ -33,12 +33,20 @@ def plan_with_exclusions(
 
     # The sample sheet often doubles as a table, and among genes a numeric field passes for one more.
     defining = [options["label"], options.get("group"), options.get("event_by", {}).get("time")]
-    renamed = _renamed_label(column(sheet, options["label"]), tables.values(), names)
-    if answers := _columns_of(filter(None, defining), columns) | renamed:
+    if answers := _columns_of(filter(None, defining), columns):
         reason = f"they define the task: {', '.join(sorted(answers)[:5])}"
         steps.append(Step("excluded fields", "features", len(columns), len(columns) - len(answers), reason))
     excluded |= answers
-    steps += [_leak_step(name, table, plan["label"], excluded) for name, table in tables.items()]
+    for name, table in tables.items():
+        leaks, leak_steps = _leaks(name, table, kinds[name], plan["label"], excluded, names)
+        steps += leak_steps
+        excluded |= leaks
+    for name, table in tables.items():
+        if excluded.issuperset(table.columns):
+            raise InputError(
+                f"Every column of table {name!r} is excluded, defines the task or repeats its label "
+                f"({few(table.columns)}); give it other columns, or take it out of the task's tables."
+            )
     return plan, steps, sorted(excluded)
 
 
@@ -48,19 +56,36 @@ def _columns_of(features: Iterable[str], columns: set[str]) -> set[str]:
     return {title for title in columns if {title.casefold(), title.partition("=")[0].casefold()} & wanted}
 
 
-def _renamed_label(label: pd.Series, tables: Iterable[pd.DataFrame], names: GeneNames) -> set[str]:
-    """A table's column of HER2 status is read as the gene ERBB2. Unlike that gene, it has one value per class."""
-    [gene] = names.harmonise([label.name])
-    pairs = (pd.DataFrame({"class": label, "value": table[gene]}).dropna() for table in tables if gene in table)
-    return {
-        gene for both in pairs if 1 < both["value"].nunique() <= both["class"].nunique() == len(both.value_counts())
-    }
+def _leaks(
+    name: str, table: pd.DataFrame, kind: str, labels: pd.Series, excluded: set[str], names: GeneNames
+) -> tuple[set[str], list[Step]]:
+    present = labels.index.isin(table.index)
+    if repeats_label(present, labels):
+        raise InputError(
+            f"Table {name!r} lacks {(~present).sum()} samples, nearly all those of {few(labels[~present].mode(), 1)}, "
+            "so its gaps give the label away; take it out of the task's tables, or drop the classes that it lacks."
+        )
+    found = find_giveaways(table, kind, labels[present], names)
+    fields = [field for field, columns in found.leaks.items() if not excluded.issuperset(columns)]
+    leaks = {title for field in fields for title in found.leaks[field]} - excluded
+    count = len(set(table.columns) - excluded)
+    kept, named = count - len(leaks), [field + _marked_class(table, field, labels) for field in fields]
+    reason = f"WARNING: left out, since they repeat the label or one of its classes: {_listed(named)}"
+    steps = [Step(f"label leaks in {name}", "features", count, kept, reason if leaks else "none found")]
+    if markers := [f"{title} (for {of})" for title, of in found.markers.items() if title not in excluded]:
+        reason = f"each alone all but separates a class, and stays in: {_listed(markers)}"
+        if kind == "features":
+            reason = f"WARNING: {reason}; if one derives from the label, list it under exclude_genes"
+        steps.append(Step(f"strong markers in {name}", "features", kept, kept, reason))
+    return leaks, steps
 
 
-def _leak_step(name: str, table: pd.DataFrame, labels: pd.Series, excluded: set[str]) -> Step:
-    found = giveaway_features(table, labels[labels.index.isin(table.index)])
-    suspects = {feature: label for feature, label in found if feature not in excluded}
-    examples = ", ".join(f"{feature} (for {label})" for feature, label in list(suspects.items())[:5])
-    warning = f"WARNING: a near-perfect marker alone: {examples}; if it derives from the label, use exclude_genes"
-    count = table.shape[1]
-    return Step(f"label leaks in {name}", "features", count, count, warning if suspects else "none found")
+def _marked_class(table: pd.DataFrame, field: str, labels: pd.Series) -> str:
+    """For a column of two values, the class that the rarer one marks."""
+    if field not in table or len(counts := (cells := table[field].reindex(labels.index)).value_counts()) != 2:
+        return ""
+    return f" (for {labels[cells == counts.idxmin()].mode().iloc[0]})"
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")

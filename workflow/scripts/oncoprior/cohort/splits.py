@@ -1,14 +1,22 @@
 """Stratified splits that keep each group on one side."""
 
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.fold_balance import rebalance, unevenness
 from oncoprior.errors import InputError
 
 FINAL = "final"
 TRAIN, VALIDATION, TEST = "train", "validation", "test"
+
+_REPEAT_PARTS = 5
+
+
+class UnevenFoldsError(InputError):
+    """Groups that the folds cannot share out fairly. The caller knows what made the groups, and adds the advice."""
 
 
 def assign_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
@@ -31,9 +39,13 @@ def assign_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int) 
 def hold_out(labels: np.ndarray, groups: np.ndarray, share: float, seed: int) -> np.ndarray:
     """Mark about `share` of the rows, leaving some of every class unmarked."""
     fold_of = assign_folds(labels, groups, round(1 / share), seed)
-    for fold in np.unique(fold_of):
-        if set(labels[fold_of != fold]) == set(labels):
-            return fold_of == fold
+    candidates = [fold_of == fold for fold in np.unique(fold_of)]
+    if len(pd.unique(groups)) < len(groups):
+        # The first fold gets the largest group, which may be most of the rows, and a later one may lack a class.
+        candidates.sort(key=lambda rows: (rows.mean() > 0.5, -len(set(labels[rows])), abs(rows.mean() - share)))
+    for rows in candidates:
+        if set(labels[~rows]) == set(labels):
+            return rows
     raise InputError("Too few samples or groups to keep every class in training; merge or drop the smallest class.")
 
 
@@ -46,12 +58,15 @@ def make_splits(labels: pd.Series, groups: pd.Series, scheme: str, folds: int, s
     classes, group_of = labels.to_numpy(), groups.to_numpy()
     if scheme == "kfold":
         _require_per_class(labels, groups, max(folds, 3), f"{folds} folds")
-        fold_of = assign_folds(classes, group_of, folds, seed)
+        fold_of = _even_folds(classes, group_of, folds, seed)
         tests, share = [fold_of == fold for fold in range(folds)], 1 / 8
     else:
-        _require_per_class(labels, groups, 5, "80:20 splits")
-        repeat_seeds = np.random.SeedSequence(seed).generate_state(folds)
-        tests, share = [hold_out(classes, group_of, 0.2, repeat_seed) for repeat_seed in repeat_seeds], 1 / 4
+        _require_per_class(labels, groups, _REPEAT_PARTS, "80:20 splits")
+        tests, share = [], 1 / 4
+        for repeat, repeat_seed in enumerate(np.random.SeedSequence(seed).generate_state(folds)):
+            # Large groups land in the same parts whatever the seed, so the repeats take the parts in turn.
+            part = 0 if groups.is_unique else repeat % _REPEAT_PARTS
+            tests.append(_even_folds(classes, group_of, _REPEAT_PARTS, repeat_seed) == part)
     roles = {}
     for fold, test in [*enumerate(tests), (FINAL, np.zeros(len(labels), bool))]:
         role = np.full(len(labels), TEST, object)
@@ -60,11 +75,34 @@ def make_splits(labels: pd.Series, groups: pd.Series, scheme: str, folds: int, s
     return pd.DataFrame(roles, labels.index)
 
 
+def fewer_folds(labels: pd.Series, groups: pd.Series, folds: int, seed: int) -> int | None:
+    """The most k-fold folds, under `folds`, that these groups allow."""
+    for count in range(min(folds - 1, 10), 2, -1):
+        with suppress(InputError):
+            make_splits(labels, groups, "kfold", count, seed)
+            return count
+    return None
+
+
+def _even_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    fold_of = assign_folds(labels, groups, folds, seed)
+    if unevenness(labels, fold_of, folds):
+        fold_of = rebalance(labels, groups, fold_of, folds)
+    if fault := unevenness(labels, fold_of, folds):
+        raise UnevenFoldsError(f"The folds are too uneven to score: {fault}.")
+    return fold_of
+
+
 def _require_per_class(labels: pd.Series, groups: pd.Series, needed: int, purpose: str) -> None:
-    counts = groups.groupby(labels).nunique()
-    if counts.min() < needed:
-        unit = "samples" if groups.is_unique else "groups"
+    sizes, counts = labels.value_counts(), groups.groupby(labels).nunique()
+    if sizes.min() < needed:
+        advice = f", or set splits to {{scheme: kfold, folds: {counts.min()}}}" if counts.min() >= 3 else ""
         raise InputError(
-            f"Class {counts.idxmin()!r} has {counts.min()} {unit}, but {purpose} need {needed}; "
-            "list it under the task's merge or drop, or use fewer folds."
+            f"Class {sizes.idxmin()!r} has {sizes.min()} samples, but {purpose} need {needed}; "
+            f"list it under the task's merge or drop{advice}."
+        )
+    if counts.min() < needed:
+        raise UnevenFoldsError(
+            f"Class {counts.idxmin()!r} has {counts.min()} groups, but {purpose} need {needed}; "
+            "list it under the task's merge or drop, or change the groups."
         )

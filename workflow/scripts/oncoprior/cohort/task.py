@@ -1,22 +1,16 @@
 """A task's patients: their labels, groups and roles in each fold."""
 
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from oncoprior.audit import Step
-from oncoprior.cohort.barcodes import patient_of
-from oncoprior.cohort.labels import column, make_labels
-from oncoprior.cohort.samples import PATIENT_COLUMNS
-from oncoprior.cohort.screening import duplicate_pairs
-from oncoprior.cohort.splits import make_splits
+from oncoprior.cohort.labels import make_labels
+from oncoprior.cohort.patients import patient_ids as patient_ids
+from oncoprior.cohort.splits import UnevenFoldsError, fewer_folds, make_splits
+from oncoprior.cohort.ties import Tie, find_ties, link
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import key
-
-_NO_ID = r"\W*(unk|unknown|missing|none|pending|anonymous|unavailable|not[ _]\w+|)\W*"
 
 
 def plan_task(
@@ -50,45 +44,32 @@ def plan_task(
             raise InputError(f"Table {name!r} has none of the labelled samples of {first_name!r}; spell the ids alike.")
         steps.append(Step(f"also in {name}", "samples", count, shared, "the others stay, without this table"))
 
-    gene_tables = [table for name, table in tables.items() if kinds[name] != "features"]
-    twins = [pair for table in gene_tables for pair in duplicate_pairs(table) if set(pair) <= set(labels.index)]
-    ties = patient_ids(sheet.loc[labels.index])
-    if group:
-        ties[f"a value of {group}"] = column(sheet, group)[labels.index]
-    groups = _link(labels.index, twins + [pair for values in ties.values() for pair in _groupmates(values)])
-    causes = [f"share {what}" for what in ties]
-    causes += [f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"] if twins else []
-    linked = " or ".join(causes)
-    if linked:
-        steps.append(Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {linked}"))
+    ties = find_ties(sheet.loc[labels.index], tables, kinds, label, group)
+    groups = link(labels.index, ties)
+    if ties:
+        steps.append(Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {_causes(ties)}"))
     try:
         roles = make_splits(labels, groups, splits["scheme"], splits["folds"], seed)
-    except InputError as error:
-        raise InputError(f"{error} A group is the samples that {linked}." if linked else str(error)) from None
+    except UnevenFoldsError as error:
+        raise InputError(
+            f"{error} The largest group has {groups.value_counts().max()} of the {count} samples, and a group is "
+            f"those that {_causes(ties)}; {_advice(labels, ties, splits, seed)}."
+        ) from None
     return pd.DataFrame({"label": labels, "group": groups}).join(roles), steps
 
 
-def patient_ids(sheet: pd.DataFrame) -> dict[str, pd.Series]:
-    """Whatever shows that some samples are from one patient, who must not be both trained and tested on."""
-    titles = set(map(key, PATIENT_COLUMNS))
-    found = {
-        f"a value of {name}": values.mask(values.str.fullmatch(_NO_ID, case=False, na=False))
-        for name, values in sheet.items()
-        if key(str(name)) in titles
-    }
-    found["a patient's barcode"] = sheet.index.to_series().map(patient_of)
-    # A column called "patient" may only say yes, no or unknown.
-    return {what: values for what, values in found.items() if 3 < values.nunique() < values.count()}
+def _causes(ties: list[Tie]) -> str:
+    return " or ".join(dict.fromkeys(tie.cause for tie in ties))
 
 
-def _groupmates(groups: pd.Series) -> list[tuple[str, str]]:
-    named = groups.dropna().str.casefold()
-    leaders = named.index.to_series().groupby(named).transform("first")
-    return list(leaders.items())
-
-
-def _link(samples: pd.Index, pairs: list[tuple[str, str]]) -> pd.Series:
-    """A number per sample, shared by all samples that a chain of pairs connects."""
-    ends = samples.get_indexer([sample for pair in pairs for sample in pair]).reshape(-1, 2)
-    links = sparse.coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(samples),) * 2)
-    return pd.Series(connected_components(links, directed=False)[1], samples)
+def _advice(labels: pd.Series, ties: list[Tie], splits: dict[str, Any], seed: int) -> str:
+    """The changes that were tried and give even folds: fewer folds, or undoing one kind of tie. Else, undoing all."""
+    folds = splits["folds"] if splits["scheme"] == "kfold" else 5
+    fewer = fewer_folds(labels, link(labels.index, ties), folds, seed)
+    working = [f"set splits to {{scheme: kfold, folds: {fewer}}}"] if fewer else []
+    for undone in reversed(ties):
+        others = [tie for tie in ties if tie is not undone]
+        with suppress(InputError):
+            make_splits(labels, link(labels.index, others), splits["scheme"], splits["folds"], seed)
+            working.append(undone.remedy)
+    return ", or ".join(working) or ", and ".join(tie.remedy for tie in ties)

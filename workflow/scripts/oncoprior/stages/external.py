@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from oncoprior.cohort.screening import duplicate_pairs
+from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.errors import InputError
 from oncoprior.evaluate.intervals import bootstrap
@@ -13,7 +13,7 @@ from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.models.registry import make_model
 from oncoprior.predict.profile import Profile
 from oncoprior.stages.task_data import TaskData, with_prior
-from oncoprior.storage import read_by_sample, read_matrix, tagged, write_parquet, write_tsv
+from oncoprior.storage import read_by_sample, read_details, read_matrix, tagged, write_parquet, write_tsv
 
 
 def validate_externally(
@@ -31,7 +31,8 @@ def validate_externally(
         raise InputError(f"External validation {tags['validation']!r} names a task with several tables; use one each.")
     data, outside, test_plan = TaskData.load(splits, tables), read_matrix(test_tables[0]), read_by_sample(test_splits)
     labels = test_plan["label"]
-    genes, classes = data.table.columns.intersection(outside.columns), set(data.plan["label"]) & set(labels)
+    genes = data.table.columns.intersection(outside.columns.difference(read_details(test_splits)["excluded"]))
+    classes = set(data.plan["label"]) & set(labels)
     labels = labels[labels.isin(classes)]
     if genes.empty or labels.nunique() < 2:
         raise InputError(
@@ -39,8 +40,10 @@ def validate_externally(
             "name the classes alike with merge, and use tables of the same genes."
         )
     # Each cohort is standardised as a whole, without its labels, so that the platforms meet.
-    outside = Profile.of(data.table[genes]).adapt(outside[genes])
-    seen = _seen_in_training(outside.loc[labels.index], data.table[genes])
+    as_read, training = outside.loc[labels.index, genes], data.table[genes]
+    outside = Profile.of(training).adapt(outside[genes])
+    # Adapting unmasks a copy in other units, but hides one whose calls were equal as they were read.
+    seen = _seen_in_training(outside.loc[labels.index], training).union(_repeated(as_read, training))
     if (labels := labels.drop(seen)).nunique() < 2:
         raise InputError(f"The tasks of {tags['validation']!r} hold the same patients; use two distinct cohorts.")
     outside = outside.loc[labels.index]
@@ -64,6 +67,10 @@ def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index
     """
     shared, mean, spread = outside.index.intersection(training.index), training.mean(), training.std()
     products = (outside.loc[shared] - mean) * (training.loc[shared] - mean) / spread**2
-    pairs = [sorted(map(int, pair)) for pair in duplicate_pairs(pd.concat([outside, training], ignore_index=True))]
-    renamed = outside.index[[first for first, second in pairs if first < len(outside) <= second]].unique()
+    renamed = _repeated(outside, training)
     return renamed.union(shared) if products.mean().median() > 0.2 else renamed
+
+
+def _repeated(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
+    pairs = [sorted(map(int, pair)) for pair in duplicate_pairs(pd.concat([outside, training], ignore_index=True))]
+    return outside.index[[first for first, second in pairs if first < len(outside) <= second]].unique()
