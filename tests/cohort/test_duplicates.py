@@ -73,7 +73,7 @@ def test_strangers_are_no_duplicates(patients):
 def test_a_rare_subtype_is_not_one_patient():
     random = np.random.default_rng(0)
     values = random.normal(size=(100, 1000))
-    values[:6] += 1.3 * random.normal(size=1000)
+    values[:6] += 2 * random.normal(size=1000)
     assert duplicate_pairs(pd.DataFrame(values)) == []
 
 
@@ -81,6 +81,13 @@ def test_a_copy_counts_in_a_narrow_table_of_measurements():
     panel = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 6)))
     panel.loc[7] = panel.loc[3]
     assert duplicate_pairs(panel) == [(3, 7)]
+
+
+@pytest.mark.parametrize("make", [expression, calls])
+def test_five_replicates_of_everyone_are_found(make):
+    random = np.random.default_rng(0)
+    table = repeated(random, make(random, 12, 1200), 5, 0.25)
+    assert duplicate_pairs(table) == [(a, b) for a, b in combinations(table.index, 2) if a // 5 == b // 5]
 
 
 def test_any_number_of_copies_counts_in_a_wide_table():

@@ -9,8 +9,10 @@ from oncoprior.cohort.ranks import blocks
 
 _MAX_REPLICATES = 12
 _FALSE_SHARE = 0.001
-# How many times further off the nearest stranger is, at the least. Four or more alike samples may be a rare subtype.
-_LEAP, _LEAP_OF_MANY = 1.6, 4.0
+# How many times further off the nearest stranger is, at the least.
+_LEAP = 1.6
+# Four or more alike samples may be a rare subtype, so they need a longer leap from a short distance.
+_LEAP_OF_MANY, _DISTANCE_OF_MANY = 4.0, 0.15
 # In independent features: what a table needs to tell patients apart, and what parts a copy from any stranger.
 _MIN_FEATURES, _MIN_DIFFERENCES = 5, 1.5
 _COPY_ODDS = 100
@@ -59,7 +61,9 @@ def _replicates(view: Likeness) -> np.ndarray:
     far = np.minimum(6 * (sizes + 1), logs.shape[1])
     scales = (logs[:, far - 1] - logs[:, sizes]) / np.log(far / (sizes + 1))
     scales = (scales + np.median(scales, axis=0)) / 2
-    surprise = np.where(leaps > np.log(np.where(sizes < 3, _LEAP, _LEAP_OF_MANY)), leaps / (scales + 1e-6), 0)
+    beyond = np.maximum(distances - view.least_distances[:, None], 1e-5)
+    of_many = beyond[:, sizes - 1] < np.minimum(beyond[:, sizes] / _LEAP_OF_MANY, _DISTANCE_OF_MANY)
+    surprise = np.where((leaps > np.log(_LEAP)) & (of_many | (sizes < 3)), leaps / (scales + 1e-6), 0)
     # Where much of the cohort is repeated, a weaker match is likely to be one more.
     matched = np.arange(1, count + 1) / count
     inside = (_passing(surprise, -np.log(matched * (_FALSE_SHARE + 0.1 * matched**2))) * sizes).max(1)

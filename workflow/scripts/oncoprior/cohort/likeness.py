@@ -45,6 +45,7 @@ class Likeness:
         # A changed call moves a rank by about a half.
         ties = (self.values[1:] == self.values[:-1]).mean(0) if len(first) > 1 else np.ones_like(self.weights)
         self._spare = np.float32(_SPARE_CALLS / 8 * (ties @ self.weights) / max(self.weights.sum(), 1e-9))
+        self.least_distances = self._spare / (self._lengths + self._spare + 1e-9)
 
     def distances(self, rows: slice | np.ndarray) -> np.ndarray:
         """From each of `rows` to every distinct row. Rows with too few columns in common count as unrelated."""

@@ -25,7 +25,7 @@ def find_ties(
 ) -> list[Tie]:
     """The ties among the samples of `sheet`. A table of features may name patients too."""
     fields = sheet.drop(columns=column(sheet, label).name)
-    ids = {}
+    ids: dict[str, pd.Series] = {}
     for name, table in tables.items():
         ids |= patient_ids(_patient_fields(table).reindex(sheet.index)) if kinds[name] == "features" else {}
     ties = []
