@@ -74,7 +74,7 @@ enrichment:
   libraries: [disgenet, hallmark]
   enrichr: []
   top_genes: 100
-  shuffles: 19
+  shuffles: 999
 
 models:
   x2graph: {type: fusion, members: [x2graph_mondo, x2graph_reactome, x2graph_biogrid]}

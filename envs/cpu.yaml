@@ -9,6 +9,7 @@ dependencies:
   - pip:
       - charset-normalizer==3.5.3
       - filelock==4.7.0
+      - gseapy==1.3.1
       - jinja2==3.1.6
       - llvmlite==0.50.0
       - matplotlib==3.11.2

@@ -4,6 +4,7 @@ use rule model_stage as explain with:
     output:
         importance=f"{TASK}/explain/{{model}}/importance.parquet",
         genes=f"{TASK}/explain/{{model}}/genes.parquet",
+        members=f"{TASK}/explain/{{model}}/members.parquet",
         explanation_checks=f"{TASK}/explain/{{model}}/explanation_checks.parquet",
         neighbourhoods=f"{TASK}/explain/{{model}}/neighbourhoods.parquet",
         patients=f"{TASK}/explain/{{model}}/patients.tsv",
@@ -17,16 +18,16 @@ use rule model_stage as explain with:
 
 use rule stage as enrich with:
     input:
-        unpack(lambda w: wiring.enrich_inputs(tasks[w.task], w.edition)),
+        unpack(lambda w: wiring.enrich_inputs(tasks[w.task])),
     output:
-        enrichment=f"{TASK}/{{edition}}enrichment.parquet",
-        evidence=f"{TASK}/{{edition}}evidence.parquet",
+        enrichment=f"{TASK}/enrichment.parquet",
+        evidence=f"{TASK}/evidence.parquet",
     log:
-        f"{LOGS}/enrich/{{edition}}{{task}}.log",
+        f"{LOGS}/enrich/{{task}}.log",
     params:
         stage=wiring.stage("enrich.enrich_task"),
         task=lambda w: w.task,
         options=study.config["enrichment"],
         disease=lambda w: study.evidence(tasks[w.task]),
-        parts=lambda w: {model: study.parts_of(model) for model in tasks[w.task].chosen("explain")},
-        copy_number=lambda w: "copy_number" in tasks[w.task].kinds.values(),
+        seed=study.config["seed"],
+        with_complexes=lambda w: [name for name in tasks[w.task].chosen("explain") if "complexes" in study.model(name)],

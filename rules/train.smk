@@ -45,7 +45,6 @@ use rule model_stage as controls with:
         version=lambda w: wiring.model_stage("controls.fit_controls", w.model),
         recipe=lambda w: wiring.null_recipe(tasks[w.task], w.model),
         null_count=lambda w: study.config["verdict"]["nulls"] if w.control == "nulls" else 0,
-        top_genes=study.config["enrichment"]["top_genes"],
         tags=lambda w: dict(w.items()),
 
 

@@ -4,89 +4,61 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from oncoprior.cohort.splits import make_splits
 from oncoprior.knowledge.gene_sets import save_sets
-from oncoprior.report.enrichment import enrichment_blocks
-from oncoprior.sources.gene_names import GeneNames
+from oncoprior.report.enrichment import enrichment_blocks, evidence_charts
 from oncoprior.stages.enrich import enrich_task
-from oncoprior.storage import read_parquet, write_parquet
+from oncoprior.stages.explain import explain_model
+from oncoprior.stages.train import train_fold
+from oncoprior.storage import read_parquet, write_matrix, write_parquet
+
+GENES = [f"G{number}" for number in range(600)]
+COMPLEXES = {f"c{number}": GENES[10 * number : 10 * number + 10] for number in range(60)}
+LIBRARY = {f"module {name}": genes for name, genes in COMPLEXES.items()} | {"disease": GENES[:60]}
 
 
-def test_genes_that_a_model_does_not_use_are_not_its_top_genes(tmp_path):
-    genes = [f"G{n}" for n in range(200)]
-    rankings = [
-        pd.DataFrame({"model": model, "class": "(all)", "gene": genes, "importance": used, "splits": np.nan})
-        for model, used in {"sparse": 1.0 * (np.arange(200) < 25), "blind": 0.0}.items()
-    ]
-    nulls = pd.DataFrame({"model": ["sparse", "sparse", "blind"], "prior": "rewired", "genes": "\t".join(genes[:30])})
-    nulls.loc[1, "genes"] = "\t".join(genes[100:130])
-    ranks, controls, library, terms, evidence = (str(tmp_path / name) for name in "abcde")
-    write_parquet(pd.concat(rankings), ranks)
-    write_parquet(nulls, controls)
-    save_sets({"disease": genes[:10]}, library)
-    options, disease = {"top_genes": 100, "enrichr": []}, {"library": "c", "term": "disease"}
+def enriched(folder, model, signal):
+    """Fits, explains and enriches on co-expressed complexes, of which the first six follow the labels by `signal`."""
+    random = np.random.default_rng(0)
+    labels = pd.Series(np.resize(["A", "B"], 120)).add_prefix("P")
+    modules = random.normal(size=(120, 60))
+    modules[labels == "A", :6] += signal
+    table = pd.DataFrame(np.repeat(modules, 10, axis=1) + random.normal(0, 0.5, (120, 600)), labels.index, GENES)
+    plan = pd.DataFrame({"label": labels, "group": range(120)})
+    plan = plan.join(make_splits(labels, plan["group"], "kfold", 2, 0))
 
-    enrich_task([ranks], "task", options, disease, terms, evidence, [library], [controls], library)
+    def at(*names):
+        return [str(folder / name) for name in names]
 
-    shares = read_parquet(evidence)[["model", "top", "share", "background_share"]]
-    assert shares.to_numpy().tolist() == [["sparse", 10, 1, 0.05], ["sparse", 20, 0.5, 0.05]]
-    found = read_parquet(terms)[["model", "overlap", "list_size", "null_share"]]
-    assert found.to_numpy().tolist() == [["sparse", 10, 25, 0.5]]
-
-
-GENES = [f"G{n}" for n in range(300)]
-
-
-@pytest.fixture
-def run(tmp_path):
-    """Enriches a model whose top 20 genes, for every class, are one of the library's two terms."""
-
-    def saved(table, name):
-        write_parquet(table, tmp_path / name)
-        return [str(tmp_path / name)]
-
-    def run(nulls=None, units=None, **options):
-        ranking = pd.DataFrame({"model": "m", "gene": GENES, "importance": 1.0, "splits": np.nan})
-        rankings = saved(pd.concat(ranking.assign(**{"class": name}) for name in ("(all)", "A")), "genes")
-        library, terms, evidence = (str(tmp_path / name) for name in ("library", "terms", "evidence"))
-        save_sets({"first": GENES[:20], "last": GENES[-40:]}, library)
-        options["controls"] = [] if nulls is None else saved(nulls, "nulls")
-        options["complex_rankings"] = [] if units is None else saved(units, "units")
-        enrich_task(rankings, "task", {"top_genes": 20, "enrichr": []}, {}, terms, evidence, [library], **options)
-        return read_parquet(terms).set_index("class")
-
-    return run
+    splits, rna, complexes, library, terms, shares = at("splits", "rna", "complexes", "library", "terms", "shares")
+    write_parquet(plan, splits, samples=list(plan.index), kinds={"rna": "expression"}, excluded=[])
+    write_matrix(table, rna)
+    save_sets(COMPLEXES, complexes)
+    save_sets(LIBRARY, library)
+    prior = {"complexes": complexes} if model == "gincco" else {}
+    for fold in "01":
+        train_fold(splits, {"type": model, "settings": {}}, 0, fold, *at(fold, "predictions"), [rna], **prior)
+    outputs = at("units", "genes", "members", "checks", "near", "patients")
+    explain_model(splits, [rna], at("0", "1"), [model], {"task": "t", "model": model}, *outputs)
+    options, disease = {"top_genes": 60, "enrichr": [], "shuffles": 199}, {"library": "library", "term": "disease"}
+    explained = at("genes"), at("units"), at("members")
+    enrich_task(splits, [rna], *explained, "t", ["gincco"], options, 0, disease, terms, shares, [library], library)
+    found = {"enrichment": read_parquet(terms), "evidence": read_parquet(shares)}
+    return SimpleNamespace(name="t", tables={"rna": "expression"}, rows=lambda table, **_: found[table])
 
 
-def shown(terms, kind="expression"):
-    task = SimpleNamespace(tables={"table": kind}, rows=lambda *_, **__: terms.reset_index())
-    return list(enrichment_blocks(task, "m"))
+@pytest.mark.parametrize("model", ["gincco", "logistic"])
+def test_labels_without_a_signal_give_no_term_and_no_evidence(tmp_path, model):
+    task = enriched(tmp_path, model, signal=0)
+    assert task.rows("enrichment")["p_value"].min() < 1e-4
+    assert (task.rows("enrichment")["fdr"] == 1).all()
+    [paragraph], [chart] = enrichment_blocks(task, model), evidence_charts(task)
+    assert "no term is claimed" in paragraph.text
+    assert "No model's share is beyond chance" in chart.caption
 
 
-def test_a_fusion_takes_its_members_nulls_and_only_over_all_classes(run):
-    lists = ["\t".join(GENES[start : start + 20]) for start in (0, 50, 100, 150, 0)]
-    nulls = pd.DataFrame({"model": ["a", "a", "b", "b", "other"], "prior": "rewired", "genes": lists})
-    shares = run(nulls, parts={"m": ["a", "b"]})["null_share"]
-    assert shares["(all)"] == 0.25
-    assert np.isnan(shares["A"])
-
-
-def test_each_top_complex_gets_a_list_of_all_its_genes(run, tmp_path):
-    complexes = {f"c{n}": GENES[260 + n :] for n in range(7)}
-    save_sets(complexes, tmp_path / "complexes")
-    order = ["clinical:age", *reversed(complexes)]
-    units = pd.DataFrame({"model": "m", "class": "(all)", "unit": order, "importance": 1.0})
-    found = run(units=units, complexes=[str(tmp_path / "complexes")])
-    pd.testing.assert_frame_equal(found[:2], run())
-    assert found["overlap"][2:].to_dict() == {f"(complex) c{n}": 40 - n for n in (6, 5, 4, 3, 2)}
-    by_class, by_complex = (section.blocks[0].cells for section in shown(found)[1:])
-    assert by_class["Called as"].tolist() == ["A"]
-    assert by_complex["Complex"].tolist() == order[1:6]
-
-
-def test_copy_number_counts_loci_or_says_that_it_cannot(run, tmp_path):
-    GeneNames(locations={gene: f"{n // 20 + 1}q11" for n, gene in enumerate(GENES)}).save(tmp_path / "names")
-    assert (run()["fdr"] < 1e-9).all()
-    assert (run(copy_number=True, gene_names=str(tmp_path / "names"))["fdr"] > 0.5).all()
-    unplaced = run(copy_number=True)
-    assert unplaced[["p_value", "fdr"]].isna().all(axis=None)
-    assert "not tested" in shown(unplaced, "copy_number")[0].text
+@pytest.mark.parametrize("model", ["gincco", "logistic"])
+def test_a_planted_disease_is_found(tmp_path, model):
+    task = enriched(tmp_path, model, signal=1.5)
+    assert next(enrichment_blocks(task, model)).cells["Term"][0][0] == "disease"
+    assert f"for {model} only" in next(evidence_charts(task)).caption

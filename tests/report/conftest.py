@@ -71,8 +71,8 @@ def explained(models, classes, genes, random):
         "importance": ranked,
         "explanation_checks": pd.DataFrame([checks]),
         "neighbourhoods": pd.DataFrame(links, columns=["network", "gene", "degree", "neighbour", "neighbour_rank"]),
-        "enrichment": pd.DataFrame(terms, columns=term_columns).assign(library="hallmark"),
-        "evidence": pd.DataFrame({"top": [10, 20], "share": [0.5, 0.4], "background_share": 0.1}),
+        "enrichment": pd.DataFrame(terms, columns=term_columns).assign(library="hallmark", linked=3, expected=0.5),
+        "evidence": pd.DataFrame({"top": [10, 20], "share": [0.5, 0.4], "expected_share": 0.1, "fdr": 0.2}),
     }
     tables = {key: pd.concat([tagged(table, model=model) for model in models[:4]]) for key, table in each.items()}
     weights = [(fold, member, label, random.random()) for fold in "01" for member in "abc" for label in classes]

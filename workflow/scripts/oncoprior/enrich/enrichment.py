@@ -40,6 +40,11 @@ class Universe:
             (np.ones(known.sum(), bool), (rows[known], columns[known])), shape=(len(spellings), len(library))
         )
         self.term_sizes = np.bincount(self.members.indices, minlength=len(library))
+        self._log_factorials = gammaln(np.arange(len(self.genes) + 1) + 1)
+
+    def positions(self, genes: list[str]) -> np.ndarray:
+        """Each gene's row, in the order given. All must be in the background."""
+        return np.array([self._rows[gene.upper()] for gene in genes], np.int64)
 
     def rows(self, genes: list[str]) -> np.ndarray:
         return np.array(sorted(self._rows[gene] for gene in self._rows.keys() & map(str.upper, genes)), np.int64)
@@ -52,13 +57,33 @@ class Universe:
         names = pa.LargeListArray.from_arrays(offsets, self.genes.take(rows[hits.indices]))
         return Overlaps(terms, np.diff(offsets), pc.binary_join(names, pa.scalar(";", pa.large_string())), len(rows))
 
+    def p_values(self, genes: list[str], found: Overlaps, bands: np.ndarray | None) -> np.ndarray:
+        """For the terms of `found`, if the genes were independent draws or, with the background's `bands`, the loci."""
+        if bands is None:
+            return _upper_tails(found, self.term_sizes, self._log_factorials)
+        rows = self.rows(genes)
+        return locus_tails(self.members[rows][:, found.terms], bands, rows, self.term_sizes[found.terms])
+
+    def fdr(self, p_values: np.ndarray) -> np.ndarray:
+        """Benjamini-Hochberg over every term with a gene. One that a list misses is a test too, with p = 1."""
+        order = np.argsort(p_values, kind="stable")
+        scaled = p_values[order] * np.count_nonzero(self.term_sizes) / np.arange(1, len(order) + 1)
+        return np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)[np.argsort(order)]
+
+    def enrich(self, gene_lists: GeneSets, bands: np.ndarray | None = None) -> pd.DataFrame:
+        overlaps = {name: self.overlaps(genes) for name, genes in gene_lists.items()}
+        return self.join(
+            [self.table(name, found, self.p_values(gene_lists[name], found, bands)) for name, found in overlaps.items()]
+        )
+
+    def bands(self, positions: pd.DataFrame | None) -> np.ndarray | None:
+        return None if positions is None else band_numbers(self.genes.to_pylist(), positions)
+
     def table(self, name: str, found: Overlaps, p_values: np.ndarray) -> pa.Table:
         order = np.argsort(-found.counts if np.isnan(p_values).any() else p_values, kind="stable")
         terms, overlap, p_values = found.terms[order], found.counts[order].astype(np.int64), p_values[order]
         sizes = self.term_sizes[terms]
         neither = len(self.genes) - sizes - found.list_size + overlap
-        # Benjamini-Hochberg. A term that the list misses is a test too, with p = 1.
-        scaled = p_values * np.count_nonzero(self.term_sizes) / np.arange(1, len(terms) + 1)
         return pa.table(
             {
                 "list": pa.repeat(name, len(terms)),
@@ -70,7 +95,7 @@ class Universe:
                 * (neither + 0.5)
                 / ((sizes - overlap + 0.5) * (found.list_size - overlap + 0.5)),
                 "p_value": p_values,
-                "fdr": np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1),
+                "fdr": self.fdr(p_values),
                 "genes": found.genes.take(order),
             }
         )
@@ -86,21 +111,10 @@ def enrich(
 
     Genes outside `background` count nowhere. `genes` is the overlap, sorted and joined by semicolons.
     For copy number, give `GeneNames.positions()`: the p-values then count loci rather than genes.
+    The test takes genes for independent draws, which a model's top genes are not: `significance` tests those.
     """
     universe = Universe(library, background)
-    log_factorials = gammaln(np.arange(len(universe.genes) + 1) + 1)
-    bands = None if positions is None else band_numbers(universe.genes.to_pylist(), positions)
-    tables = []
-    for name, genes in gene_lists.items():
-        found = universe.overlaps(genes)
-        if bands is None:
-            p_values = _upper_tails(found, universe.term_sizes, log_factorials)
-        else:
-            rows = universe.rows(genes)
-            hits = universe.members[rows][:, found.terms]
-            p_values = locus_tails(hits, bands, rows, universe.term_sizes[found.terms])
-        tables.append(universe.table(name, found, p_values))
-    return universe.join(tables)
+    return universe.enrich(gene_lists, universe.bands(positions))
 
 
 def _upper_tails(found: Overlaps, term_sizes: np.ndarray, log_factorials: np.ndarray) -> np.ndarray:

@@ -15,13 +15,17 @@ def band_numbers(genes: list[str], positions: pd.DataFrame) -> np.ndarray:
     return numbers.fillna(_UNPLACED).to_numpy(np.int64)
 
 
+def mostly_placed(bands: np.ndarray) -> bool:
+    return bool(2 * np.count_nonzero(bands == _UNPLACED) <= len(bands))
+
+
 def locus_tails(hits: sparse.csr_array, bands: np.ndarray, rows: np.ndarray, term_sizes: np.ndarray) -> np.ndarray:
     """For each term, the chance that as many of a list's loci would hold one of its genes.
 
     `hits` is the list's genes x terms, `bands` covers the background, and `rows` places the list in it. A locus is
     the list's genes in a run of adjacent bands. Genes without a band might be neighbours, so they make one locus.
     """
-    if 2 * np.count_nonzero(bands == _UNPLACED) > len(bands):
+    if not mostly_placed(bands):
         return np.full(len(term_sizes), np.nan)
     touched, band_of = np.unique(bands[rows], return_inverse=True)
     locus_of = np.cumsum(np.diff(touched, prepend=touched[:1]) > 1)[band_of]

@@ -8,6 +8,7 @@ from sklearn.linear_model import PoissonRegressor
 from sklearn.preprocessing import PolynomialFeatures
 
 from oncoprior.knowledge.gene_sets import GeneSets
+from oncoprior.storage import tagged
 
 ALL_CLASSES = "(all)"
 TOP = 20
@@ -22,37 +23,45 @@ def fold_importance(attributions: pd.DataFrame, calls: np.ndarray) -> pd.DataFra
     return means / means.sum().clip(lower=1e-30)
 
 
-def rank_units(folds: list[pd.DataFrame], sizes: pd.Series | None) -> pd.DataFrame:
+def rank_units(folds: list[pd.DataFrame], sizes: pd.Series | None, traits: pd.DataFrame | None = None) -> pd.DataFrame:
     """For each class, all units by falling importance.
 
-    `top_share` is the share of folds that put a unit among their top 20. `corrected` divides importance by what is
-    usual for the unit's `size`, its degree or its number of genes; without sizes, by the mean.
+    `top_share` is the share of folds that put a unit among their top 20. `usual` is the importance to expect from a
+    unit's `traits`, by default its size alone, and `corrected` is importance divided by that.
     """
+    units = pd.concat(folds).index.unique()
+    size = pd.Series(np.nan, units) if sizes is None else sizes.reindex(units, fill_value=0)
+    curve = _quadratic_terms(np.log1p(size.to_frame()) if traits is None else traits.reindex(units, fill_value=0))
     tables = []
-    for name, shares in pd.concat(folds, axis=1).T.groupby(level=0, sort=False):
+    for name, shares in pd.concat(folds, axis=1).reindex(units).T.groupby(level=0, sort=False):
         importance = shares.mean()
-        size = pd.Series(np.nan, importance.index) if sizes is None else sizes.reindex(importance.index, fill_value=0)
+        usual = _usual(importance, curve)
         table = pd.DataFrame(
             {
                 "importance": importance,
-                "corrected": importance / _usual_for_size(importance, size),
+                "corrected": importance / usual,
                 "size": size,
                 "top_share": ((shares.rank(axis=1, ascending=False) <= TOP) & (shares > 0)).mean(),
+                "usual": usual,
             }
         ).sort_values("importance", ascending=False, kind="stable")
-        tables.append(table.reset_index(names="unit").assign(**{"class": name, "rank": range(1, len(table) + 1)}))
-    return pd.concat(tables, ignore_index=True)[
-        ["class", "rank", "unit", "importance", "corrected", "size", "top_share"]
-    ]
+        table = table.reset_index(names="unit")
+        tables.append(tagged(table, **{"class": name, "rank": range(1, len(table) + 1)}))
+    return pd.concat(tables, ignore_index=True)
 
 
-def _usual_for_size(importance: pd.Series, size: pd.Series) -> np.ndarray | float:
+def _quadratic_terms(traits: pd.DataFrame) -> np.ndarray | None:
+    varying = traits.loc[:, traits.nunique() > 1].to_numpy(float)
+    if not varying.size:
+        return None
+    return PolynomialFeatures(2, include_bias=False).fit_transform((varying - varying.mean(0)) / varying.std(0))
+
+
+def _usual(importance: pd.Series, curve: np.ndarray | None) -> np.ndarray | float:
     mean = max(importance.mean(), 1e-30)
-    if size.nunique() < 2 or not importance.any():
+    if curve is None or not importance.any():
         return mean
-    logs = np.log1p(size.to_numpy(float))
-    curve = PolynomialFeatures(2, include_bias=False).fit_transform(((logs - logs.mean()) / logs.std())[:, None])
-    return mean * PoissonRegressor(alpha=1e-3).fit(curve, importance / mean).predict(curve)
+    return mean * PoissonRegressor(alpha=1e-3, solver="newton-cholesky").fit(curve, importance / mean).predict(curve)
 
 
 def stability(folds: list[pd.DataFrame]) -> dict[str, float]:

@@ -9,7 +9,9 @@ from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import add_legend, finish, new_axes, series_style, short
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ALPHA, listed, percent
+from oncoprior.report.wording import ALPHA, listed
+
+_SHOWN_OVERALL, _SHOWN_PER_LIST = 5, 3
 
 
 def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
@@ -21,46 +23,52 @@ def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
             "cytobands, and most have none: set gene_names to a gene table with locations."
         )
         return
-    found = terms[terms["fdr"] < ALPHA].sort_values("p_value", kind="stable")
-    overall, of_complex = found["class"] == ALL_CLASSES, found["class"].str.startswith(COMPLEX)
-    method = f"FDR is the false discovery rate; terms under {ALPHA} are shown. "
-    if "copy_number" in task.tables.values():
-        method += "Neighbouring genes count once, since their copy number changes together. "
-    caption = (
-        f"Terms that hold more of the top genes than chance would, among the genes that the model could see. {method}"
-    )
-    unchecked = "No null models were run to check them, and well-studied genes match disease terms easily."
-    checked = (
-        "“Null models” is the share of models with a scrambled prior whose top genes give the term too: "
-        "when it is high, the term is no credit to the prior."
-    )
-    if overall.any():
-        best = found[overall].groupby("library", sort=False).head(5)
-        yield Table(
-            "Enrichment", caption + (checked if best["null_share"].notna().any() else unchecked), _cells(best), (0, 1)
+    if not terms["linked"].any():
+        yield Paragraph(
+            "Enrichment: none of this model's top genes follows the labels more closely than genes follow shuffled "
+            "labels, so no term is claimed for them."
         )
+        return
+    of_complex = terms["class"].str.startswith(COMPLEX)
+    found = terms[(terms["fdr"] < ALPHA) & ~of_complex].sort_values(["fdr", "p_value"], kind="stable")
+    overall = found["class"] == ALL_CLASSES
+    method = (
+        "A top gene counts only if it follows the labels more closely than any gene follows shuffled labels. "
+        "“Expected” is what the term gets when the model's importances are dealt out again among its own complexes, "
+        "or among genes with as many neighbours. FDR is the false discovery rate."
+    )
+    if "copy_number" in task.tables.values():
+        method += " Neighbouring genes count once, since their copy number changes together."
+    if overall.any():
+        best = found[overall].groupby("library", sort=False).head(_SHOWN_OVERALL)
+        caption = f"Up to {_SHOWN_OVERALL} terms of each library with an FDR under {ALPHA}, over all classes. {method}"
+        yield Table("Enrichment", caption, _cells(best), (0, 1))
     else:
         libraries = listed(terms["library"].unique())
         yield Paragraph(
             f"Enrichment: over all classes, no term of {libraries} has a false discovery rate under {ALPHA}."
         )
-    if len(by_class := found[~overall & ~of_complex]):
-        table = _by_list(by_class, sorted(by_class["class"].unique()), "Called as", caption + unchecked)
+    if len(by_class := found[~overall]):
+        best = by_class.groupby(["class", "library"]).head(_SHOWN_PER_LIST).sort_values("class", kind="stable")
+        caption = f"For each class, up to {_SHOWN_PER_LIST} terms of each library with an FDR under {ALPHA}. {method}"
+        table = Table("", caption, _with_lists(_cells(best), best, "Called as"), (0, 1, 2))
         yield from section("Enrichment by class", [table], folded=True)
-    if of_complex.any():
-        caption = (
-            f"Terms that hold more of each top complex's genes than chance would, as in the GINCCo paper. {method}"
-            "A complex's genes are related whatever a model makes of them, so the terms only say what it is."
-        )
-        table = _by_list(found[of_complex], list(terms["class"].unique()), "Complex", caption)
-        yield from section("Enrichment of the top complexes", [table], folded=True)
+    if len(described := terms[of_complex & (terms["linked"] > 1)]):
+        yield from section("What the top complexes are", [_complex_table(described)], folded=True)
 
 
-def _by_list(terms: pd.DataFrame, order: list[str], heading: str, caption: str) -> Table:
-    best = pd.concat(terms[terms["class"] == name].head(3) for name in order)
-    cells = _cells(best)
-    cells.insert(0, heading, best["class"].str.removeprefix(COMPLEX).to_numpy())
-    return Table("", caption, cells, (0, 1, 2))
+def _complex_table(terms: pd.DataFrame) -> Table:
+    best = pd.concat(own.nsmallest(_SHOWN_PER_LIST, "p_value") for _, own in terms.groupby("class", sort=False))
+    caption = (
+        f"For each top complex with genes that follow the labels, up to {_SHOWN_PER_LIST} terms that share the most "
+        "with it, as in the GINCCo paper. A complex's genes are related whatever a model makes of them, so these terms "
+        "only describe it, and are no evidence about the disease."
+    )
+    return Table("", caption, _with_lists(_cells(best).iloc[:, :3], best, "Complex"), (0, 1, 2))
+
+
+def _with_lists(cells: pd.DataFrame, terms: pd.DataFrame, heading: str) -> pd.DataFrame:
+    return pd.DataFrame({heading: terms["class"].str.removeprefix(COMPLEX).to_numpy()}).join(cells)
 
 
 def _cells(terms: pd.DataFrame) -> pd.DataFrame:
@@ -69,13 +77,13 @@ def _cells(terms: pd.DataFrame) -> pd.DataFrame:
             Cell(row.term, listed(row.genes.split(";"), 8)),
             row.library,
             f"{row.overlap} of {row.term_size:,}",
+            f"{row.linked}",
+            f"{row.expected:.1f}",
             f"{row.fdr:.2g}",
-            percent(row.null_share),
         )
         for row in terms.itertuples()
     ]
-    cells = pd.DataFrame(rows, columns=["Term", "Library", "Genes in the term", "FDR", "Null models"])
-    return cells if terms["null_share"].notna().any() else cells.iloc[:, :-1]
+    return pd.DataFrame(rows, columns=["Term", "Library", "Genes in the term", "That count", "Expected", "FDR"])
 
 
 def evidence_charts(task: TaskResults) -> Iterator[Chart]:
@@ -87,13 +95,19 @@ def evidence_charts(task: TaskResults) -> Iterator[Chart]:
     for position, (_, own) in enumerate(evidence.groupby("model", sort=False)):
         style = series_style(position)
         lines += axes.plot(own["top"], 100 * own["share"], marker="o", markersize=4, **style)
-        axes.plot(own["top"], 100 * own["background_share"], color=style["color"], linestyle=":", linewidth=1)
+        axes.plot(own["top"], 100 * own["expected_share"], color=style["color"], linestyle=":", linewidth=1)
     add_legend(axes, lines, [short(model, 18) for model in evidence["model"].unique()])
     caption = (
         "The share of each model's top genes with a known link to the disease, as in the X2Graph paper's Figure 4."
     )
-    if evidence["background_share"].notna().any():
-        caption += " Dotted lines give that share among all the genes that the model could see."
-    if "copy_number" in task.tables.values():
-        caption += " Top copy-number genes are often neighbours, so one region can move a share a long way by chance."
-    yield finish(axes, f"{task.name}/evidence", "Known disease genes", caption, evidence)
+    if evidence["expected_share"].notna().any():
+        caption += " Dotted lines give the share that the model's complexes or network would bring by themselves."
+    yield finish(axes, f"{task.name}/evidence", "Known disease genes", f"{caption} {_reading(evidence)}", evidence)
+
+
+def _reading(evidence: pd.DataFrame) -> str:
+    if evidence["fdr"].isna().all():
+        return "The shares could not be tested, and support no claim: well-studied genes reach the top easily."
+    if len(beyond := evidence["model"][evidence["fdr"] < ALPHA].unique()):
+        return f"The share is beyond chance (FDR under {ALPHA}) for {listed(beyond)} only."
+    return f"No model's share is beyond chance (FDR under {ALPHA})."

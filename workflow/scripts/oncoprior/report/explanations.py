@@ -76,7 +76,7 @@ def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart
 def _details(top: pd.DataFrame, unit: str, wide: bool) -> Table:
     title = "Genes in the complex" if unit == "complex" else unit.capitalize()
     cells = pd.DataFrame({title: [_name(row, 8) for row in top.itertuples()]})
-    usual = f"the average {unit}'s"
+    usual = f"that of the average {unit} in its table"
     if top["size"].notna().any():
         cells["Size" if unit == "complex" else "Neighbours"] = list(map(count, top["size"]))
         peers = "a complex of that size" if unit == "complex" else f"a {unit} with as many neighbours"

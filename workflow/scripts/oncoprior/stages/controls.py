@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oncoprior.cohort.columns import plain_name
 from oncoprior.evaluate.metrics import score
-from oncoprior.explain.importance import gene_scores
 from oncoprior.knowledge import nulls
 from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
 from oncoprior.knowledge.network import Network
@@ -20,8 +18,8 @@ from oncoprior.stages.progress import progress_folder
 from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_details, tagged, write_parquet
 
-# A prior's name, its test probabilities, and its genes by falling importance where those are wanted.
-Outcome = tuple[str, np.ndarray, pd.Series | None]
+# A prior's name and its test probabilities.
+Outcome = tuple[str, np.ndarray]
 
 
 def fit_controls(
@@ -29,7 +27,6 @@ def fit_controls(
     tables: list[str],
     recipe: dict[str, Any],
     null_count: int,
-    top_genes: int,
     tags: dict[str, str],
     target: str,
     networks: Sequence[str] = (),
@@ -50,11 +47,7 @@ def fit_controls(
         outcomes = list(_x2graph(data.first_table(), fold, recipe, Network.load(networks[0]), seeds))
     tested = data.test_rows(fold)[1]
     truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
-    rows = []
-    for prior, probabilities, ranking in outcomes:
-        top = [] if ranking is None else list(ranking.index[:top_genes])
-        genes = list(map(plain_name, top)) if complexes and len(data.kinds) > 1 else top
-        rows.append({"prior": prior, **score(truth, probabilities), "genes": "\t".join(genes)})
+    rows = [{"prior": prior, **score(truth, probabilities)} for prior, probabilities in outcomes]
     table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan))
     table.insert(1, "replicate", table.groupby("prior").cumcount() + number)
     write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
@@ -73,7 +66,7 @@ def _gincco(
     real = restrict_sets(load_sets(complexes), measured)
     priors: Iterable[Any]
     if as_in_paper:
-        names, sets = ["RC MLP-M"] * len(seeds) + ["RC MLP-R"] * len(seeds), []
+        names = ["RC MLP-M"] * len(seeds) + ["RC MLP-R"] * len(seeds)
         matched = data.across_tables(nulls.rc_mlp_m(real, measured, seed) for seed in seeds)
         priors = chain(matched, (nulls.rc_mlp_r(data.table.columns, seed) for seed in seeds))
     else:
@@ -81,11 +74,11 @@ def _gincco(
         pool = measured.keys() & set(read_details(complexes)["pool"])
         names = ["real", "no complexes", *["random complexes"] * len(seeds)]
         drawn = [real, nulls.singleton_sets(real), *(nulls.matched_sets(real, pool, seed) for seed in seeds)]
-        priors = sets = list(data.across_tables(drawn))
+        priors = data.across_tables(drawn)
     model: Any = make_model(recipe["type"], **recipe["settings"])
     fits = predict_with_priors(model, priors, *data.fitting_rows(fold)[:3], data.test_rows(fold)[0], progress)
-    for number, (name, (probabilities, importance)) in enumerate(zip(names, fits, strict=True)):
-        yield name, probabilities, gene_scores(importance, sets[number]) if sets and fold == "0" else None
+    for name, (probabilities, _) in zip(names, fits, strict=True):
+        yield name, probabilities
 
 
 def _x2graph(data: TaskData, fold: str, recipe: dict[str, Any], real: Network, seeds: list[int]) -> Iterator[Outcome]:
@@ -93,5 +86,4 @@ def _x2graph(data: TaskData, fold: str, recipe: dict[str, Any], real: Network, s
     rewired = (("rewired", nulls.rewire(real, seed)) for seed in seeds)
     for name, network in chain([("real", real), ("no edges", nulls.without_edges(real))], rewired):
         model = make_model(recipe["type"], **recipe["settings"], prior=network).fit(*rows)
-        ranking = gene_scores(model.attribute(test).abs().mean(), None) if fold == "0" else None
-        yield name, model.predict_proba(test), ranking
+        yield name, model.predict_proba(test)

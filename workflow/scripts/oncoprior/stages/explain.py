@@ -1,15 +1,16 @@
 """What one model relies on, over the test patients of all folds."""
 
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
-from oncoprior.cohort.columns import plain_name
+from oncoprior.cohort.columns import columns_by_table
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
 from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhoods
+from oncoprior.explain.traits import unit_sizes, unit_traits
+from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
 from oncoprior.stages.task_data import TaskData
@@ -24,6 +25,7 @@ def explain_model(
     tags: dict[str, str],
     importance: str,
     genes: str,
+    members: str,
     explanation_checks: str,
     neighbourhoods: str,
     patients: str,
@@ -49,12 +51,9 @@ def explain_model(
             split_counts.append(pd.Series(model.split_counts(), model.features_))
 
     graphs = {Path(path).stem: Network.load(path) for path in networks}
-    sizes = None
-    if sets is not None:
-        sizes = pd.Series({name: len(members) for name, members in sets.items()})
-    elif graphs:
-        sizes = pd.concat([graph.degrees() for graph in graphs.values()], axis=1).sum(axis=1)
-    ranked = rank_units(folds, sizes)
+    columns = sets or {unit: [unit] for unit in model.explained_units}
+    table_of = {column: name for name, own in columns_by_table(data.table, data.kinds).items() for column in own}
+    ranked = rank_units(folds, unit_sizes(sets, graphs), unit_traits(columns, graphs, table_of))
     ranked["splits"] = ranked["unit"].map(sum(split_counts)) if split_counts else float("nan")
     ranked["members"] = [" ".join(sets[unit][:30]) if sets and sets[unit] != [unit] else "" for unit in ranked["unit"]]
 
@@ -62,13 +61,14 @@ def explain_model(
     by_gene = {name: gene_scores(shares, sets) for name, shares in by_class.items()}
     table_of_genes = pd.concat(by_gene, names=["class", "gene"]).rename("importance").reset_index()
     table_of_genes["splits"] = table_of_genes["gene"].map(sum(split_counts)) if split_counts else float("nan")
-    if len(data.kinds) > 1:
-        table_of_genes = table_of_genes[table_of_genes["gene"].isin(set(chain(*data.gene_columns().values())))]
-        table_of_genes = table_of_genes.assign(gene=table_of_genes["gene"].map(plain_name))
+    gene_of = {column: gene for gene, own in data.gene_columns().items() for column in own}
+    table_of_genes = table_of_genes.assign(gene=table_of_genes["gene"].map(gene_of)).dropna(subset="gene")
+    genes_of = {unit: sorted({gene_of[column] for column in own if column in gene_of}) for unit, own in columns.items()}
     checks = pd.DataFrame([stability(folds) | pd.DataFrame(deletions).mean().to_dict()])
 
     write_parquet(tagged(ranked, **tags), importance)
     write_parquet(tagged(table_of_genes.drop_duplicates(["class", "gene"]), **tags), genes)
+    save_sets({unit: own for unit, own in genes_of.items() if own}, members)
     write_parquet(tagged(checks, **tags), explanation_checks)
     write_parquet(tagged(find_neighbourhoods(graphs, by_gene[ALL_CLASSES].index), **tags), neighbourhoods)
     write_tsv(pd.concat(per_patient), patients)

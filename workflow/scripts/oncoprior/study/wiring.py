@@ -167,14 +167,13 @@ class Wiring:
     def explanations(self, task: Task, table: str) -> list[str]:
         return [f"{self.task_folder(task)}/explain/{model}/{table}.parquet" for model in task.chosen("explain")]
 
-    def enrich_inputs(self, task: Task, edition: str) -> Files:
+    def enrich_inputs(self, task: Task) -> Files:
         evidence = self.study.evidence(task)
-        modular = [model for model in task.chosen("explain") if "complexes" in self.study.model(model)]
-        files = self.gene_names("copy_number" in task.kinds.values()) | {
-            "complex_rankings": [f"{self.task_folder(task)}/explain/{model}/importance.parquet" for model in modular],
-            "complexes": [self.priors(task, model)["complexes"] for model in modular],
-            "rankings": self.explanations(task, "genes"),
-            "controls": self.controls(task, edition),
+        files = self.data(task) | self.gene_names("copy_number" in task.kinds.values())
+        files |= {
+            "genes": self.explanations(task, "genes"),
+            "units": self.explanations(task, "importance"),
+            "members": self.explanations(task, "members"),
             "libraries": [self.library(name) for name in self.config["enrichment"]["libraries"]],
         }
         if evidence.get("library") and not {"genes", "uniprot"} & evidence.keys():
@@ -214,7 +213,7 @@ class Wiring:
                 add(table, self.explanations(task, table))
             enriched = task.chosen("explain") and task.kinds[task.table] != "features"
             for table in ("enrichment", "evidence"):
-                add(table, [f"{folder}/{edition}{table}.parquet"] if enriched else [])
+                add(table, [f"{folder}/{table}.parquet"] if enriched else [])
         for name, pair in self.study.external.items():
             add("external", [f"{self.results}/external/{name}/{model}/metrics.parquet" for model in pair["models"]])
         if self.config["known_complexes"]:
