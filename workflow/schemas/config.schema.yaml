@@ -547,8 +547,8 @@ $defs:
         description: Names of libraries to ask the live Enrichr service for.
       top_genes: {type: integer, maximum: 2000, minimum: 1, default: 100, description: How many of a model's top-ranked genes
           are tested.}
-      shuffles: {type: integer, maximum: 10000, minimum: 0, default: 19, description: 'How many times each explained model
-          is refitted on shuffled labels, as the null of enrichment and disease evidence.'}
+      shuffles: {type: integer, maximum: 10000, minimum: 99, default: 999, description: 'How often the labels are shuffled,
+          to find the genes that follow them.'}
     title: Enrichment
     additionalProperties: false
   Verdict:

@@ -119,11 +119,7 @@ class Enrichment(Section):
     libraries: Names = key("Names of sources that hold gene sets.", ["disgenet", "hallmark"])
     enrichr: list[str] = key("Names of libraries to ask the live Enrichr service for.", [])
     top_genes: int = key("How many of a model's top-ranked genes are tested.", 100, ge=1, le=2000)
-    shuffles: Count = key(
-        "How many times each explained model is refitted on shuffled labels, as the null of enrichment and disease "
-        "evidence.",
-        19,
-    )
+    shuffles: int = key("How often the labels are shuffled, to find the genes that follow them.", 999, ge=99, le=10_000)
 
 
 class Verdict(Section):
