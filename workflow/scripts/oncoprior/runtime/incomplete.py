@@ -7,7 +7,6 @@ the inputs that exist. A job is known by the first part of its log's name.
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from collections import defaultdict
@@ -51,7 +50,7 @@ def write_incomplete(fresh: Freshness, goals: list[list[str]], started: float, p
         }
         try:
             fresh.reserve([note, *(file for job in gathering for file in job.outputs)])
-            command = [*shlex.split(python), "-m", "oncoprior.stages.incomplete"]
+            command = [python, "-m", "oncoprior.stages.incomplete"]
             with (logs / "incomplete.txt").open("w") as log:
                 subprocess.run(command, input=json.dumps(request, default=str).encode(), stderr=log, env=_environment())
         except OSError:  # The disk is full, for example, which the failed jobs have said.

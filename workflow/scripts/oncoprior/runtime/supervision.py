@@ -1,7 +1,8 @@
 """What happens before and after Snakemake's main process runs a study.
 
 Snakemake's `onstart` comes after it has chosen the jobs, and no handler runs in a dry run, in a run with nothing to do
-or in a module. So this wraps `Workflow.execute`, which is the one place where oncoprior changes Snakemake.
+or in a module. So this wraps `Workflow.execute`, and `plan` asks the rules for their jobs. Neither is
+documented, so pyproject.toml bounds Snakemake's version.
 """
 
 import fcntl
@@ -16,11 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import LockException, WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from oncoprior.runtime.freshness import OUTDATED, Freshness
 from oncoprior.runtime.incomplete import write_incomplete
+from oncoprior.runtime.interrupts import INTERRUPTED
 from oncoprior.runtime.plan import Job, Plan
 from oncoprior.runtime.record import settings_digest, signature
+from oncoprior.runtime.scheduler import PYTHON
 
 _supervised: set[tuple[int, str]] = set()
 
@@ -61,27 +65,31 @@ class _Run:
             return self._run(run, fresh, wanted)
 
     def _run(self, run: Callable[[], Any], fresh: Freshness, wanted: list[str]) -> Any:
-        plan, started = fresh.plan, time.time()
-        before = {job: signature(job.outputs[0]) for job in plan.jobs}
-        given = {file: sha for file, sha in fresh.sources.items() if file not in plan.maker}
+        started, before = time.time(), {job: signature(job.outputs[0]) for job in fresh.plan.jobs}
         try:
             outcome = run()
-        finally:
-            edited = [file for file, sha in given.items() if fresh.record.sha256(file) != sha]
-            written = {job for job in plan.jobs if signature(job.outputs[0]) != before[job]}
-            if written or edited:
-                # Nobody knows whether these jobs read an edited file before its change, or after.
-                unsure = {job for job in written if edited and not plan.behind(job.outputs).isdisjoint(edited)}
-                fresh.record.keys |= {file: fresh.unknown for job in unsure for file in job.outputs}
-                self._settle(fresh, written - unsure)
-            scheduler = self.workflow.scheduler
-            # After an interruption, jobs are still listed as running.
-            if scheduler and scheduler.failed and not scheduler.running:
-                goals = [goal for goal in self.goals if goal[0] in wanted]
-                write_incomplete(fresh, goals, started, self._python())
-        if edited and not all(map(os.path.exists, wanted)):
+        except WorkflowError:
+            if not INTERRUPTED.is_set():
+                self._review(fresh, before)
+                if self.workflow.scheduler and self.workflow.scheduler.failed:
+                    goals = [goal for goal in self.goals if goal[0] in wanted]
+                    write_incomplete(fresh, goals, started, self._python())
+            raise
+        if (edited := self._review(fresh, before)) and not all(map(os.path.exists, wanted)):
             raise WorkflowError(f"{edited[0]} changed while the study ran; run the same command again.")
         return outcome
+
+    def _review(self, fresh: Freshness, before: Mapping[Job, object]) -> list[str]:
+        """Record what the run fetched and wrote. Returns the user's files that changed meanwhile."""
+        plan, record = fresh.plan, fresh.record
+        edited = [file for file, sha in fresh.sources.items() if file not in plan.maker and record.sha256(file) != sha]
+        written = {job for job in plan.jobs if signature(job.outputs[0]) != before[job]}
+        if written or edited:
+            # Nobody knows whether these jobs read an edited file before its change, or after.
+            unsure = {job for job in written if edited and not plan.behind(job.outputs).isdisjoint(edited)}
+            record.keys |= {file: fresh.unknown for job in unsure for file in job.outputs}
+            self._settle(fresh, written - unsure)
+        return edited
 
     def _settle(self, fresh: Freshness, trusted: set[Job]) -> None:
         try:
@@ -128,8 +136,8 @@ class _Run:
     def _python(self) -> str:
         """With conda, Snakemake's own interpreter may lack the libraries."""
         jobs = [job for job in self.workflow.dag.jobs if any(file.endswith("report.html") for file in job.output)]
-        uses_conda = any(method.name == "CONDA" for method in self.workflow.deployment_settings.deployment_method)
-        return f"{jobs[0].conda_env.address}/bin/python" if jobs and uses_conda else sys.executable
+        uses_conda = DeploymentMethod.CONDA in self.workflow.deployment_settings.deployment_method
+        return f"{jobs[0].conda_env.address}/bin/python" if jobs and uses_conda else PYTHON
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

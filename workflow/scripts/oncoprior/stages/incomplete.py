@@ -58,6 +58,10 @@ def _whole(files: list[str]) -> list[str]:
     return [file for file in files if series[file] not in broken]
 
 
+def _existing(job: Arguments, but: set[str]) -> Arguments:
+    return {key: _whole(files) for key, files in job.items() if isinstance(files, list) and key not in but}
+
+
 def _evaluate(job: Arguments) -> None:
     if folds := _whole(job["folds"]):
         models = [model for model in job["models"] if any(Path(file).parents[1].name == model for file in folds)]
@@ -66,8 +70,8 @@ def _evaluate(job: Arguments) -> None:
 
 
 def _enrich(job: Arguments, cause: str) -> None:
-    """Leave out the libraries and services that are dead. Without all its fits, a test would have another null."""
-    job["libraries"] = _whole(job.get("libraries", []))
+    """Leave out the models that were not explained, and the libraries and services that are dead."""
+    job |= _existing(job, but={"with_complexes"})
     if not all(Path(job[key]).exists() for key in job.keys() & {"evidence_library", "evidence_file"}):
         job |= {"evidence_library": None, "evidence_file": None, "disease": {}}
     no_enrichr = {"options": job["options"] | {"enrichr": []}}
@@ -80,8 +84,7 @@ def _enrich(job: Arguments, cause: str) -> None:
 
 
 def _summarise(job: Arguments) -> None:
-    inputs: Arguments = {key: _whole(files) for key, files in job.items() if isinstance(files, list)}
-    del inputs["tables"], inputs["listings"]
+    inputs = _existing(job, but={"tables", "listings"})
     if not Path(job.get("gene_names", "")).exists():
         inputs["known_complexes"] = []
     gather(**job | inputs)
