@@ -26,7 +26,6 @@ _LOSSES = {
     "enrich": "enrichment and disease evidence, in whole or in part",
     "final_model": "model for new patients",
     "external": "external validation",
-    "summary": "rows for all of these in the tables",
     "provenance": "provenance",
 }
 
