@@ -18,7 +18,7 @@ from oncoprior.knowledge.network import Network
 from oncoprior.knowledge.nulls import SWAPS_PER_EDGE, rewire
 from oncoprior.models.gincco.layer import ComplexLayer
 from oncoprior.models.gincco.model import GINCCo
-from oncoprior.models.training import Adam
+from oncoprior.models.training import adamw
 from oncoprior.models.two_layer import TwoLayer
 
 INPUTS, BATCH, CLASSES, LEARNING_RATE = 24_368, 32, 5, 1e-4
@@ -61,12 +61,12 @@ def _start(prior: Membership) -> tuple[TwoLayer, torch.Tensor, torch.Tensor]:
 
 def _sparse_step(prior: Membership) -> tuple[float, np.ndarray, np.ndarray]:
     network, rows, labels = _start(prior)
-    optimiser, read = Adam(network), rows[:, : len(prior.genes)].contiguous()
+    optimiser, read = adamw(network.parameters(), LEARNING_RATE), rows[:, : len(prior.genes)].contiguous()
     return _time_step(
         lambda: network(read)[0].T,
         labels,
         lambda: network.first.weight.grad,
-        lambda: optimiser.step(LEARNING_RATE),
+        optimiser,
         repeats=30,
     )
 
@@ -79,13 +79,8 @@ def _dense_step(prior: Membership) -> tuple[float, np.ndarray, np.ndarray]:
     head = nn.Linear(len(prior.names), CLASSES)
     head.load_state_dict({"weight": network.head[0], "bias": network.head_bias[0, :, 0]})
     optimiser = torch.optim.Adam([weight, *head.parameters()], LEARNING_RATE)
-
-    def update() -> None:
-        optimiser.step()
-        optimiser.zero_grad()
-
     return _time_step(
-        lambda: head(nn.functional.linear(rows, weight * mask).relu()), labels, lambda: weight.grad[cells], update, 3
+        lambda: head(nn.functional.linear(rows, weight * mask).relu()), labels, lambda: weight.grad[cells], optimiser, 3
     )
 
 
@@ -93,18 +88,19 @@ def _time_step(
     logits: Callable[[], torch.Tensor],
     labels: torch.Tensor,
     gradient: Callable[[], torch.Tensor],
-    update: Callable[[], None],
+    optimiser: torch.optim.Optimizer,
     repeats: int,
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Seconds a step, and the first step's logits and gradient."""
     first = logits()
     nn.functional.cross_entropy(first, labels).backward()
     evidence = first.numpy(force=True), gradient().numpy()
-    update()
+    optimiser.step()
 
     def step() -> None:
+        optimiser.zero_grad()
         nn.functional.cross_entropy(logits(), labels).backward()
-        update()
+        optimiser.step()
 
     return best_seconds(step, repeats, warm_up=False), *evidence
 

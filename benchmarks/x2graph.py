@@ -20,7 +20,7 @@ from torch_geometric.nn import global_add_pool, global_mean_pool
 
 from benchmarks.timing import Result, best_seconds, in_new_process, timed
 from oncoprior.knowledge.build import read_network
-from oncoprior.models.training import Adam
+from oncoprior.models.training import adamw
 from oncoprior.models.x2graph.classifier import Classifier
 from oncoprior.models.x2graph.factorised import logits
 from oncoprior.models.x2graph.model import X2Graph
@@ -157,13 +157,14 @@ def _prepare(model: X2Graph, table: pd.DataFrame) -> Tensor:
 
 def _our_step(model: X2Graph, table: pd.DataFrame) -> tuple[float, np.ndarray]:
     values = _prepare(model, table)
-    optimiser = Adam(model.classifier_.train().requires_grad_())
+    optimiser = adamw(model.classifier_.train().requires_grad_().parameters(), model.learning_rate)
 
     def step() -> np.ndarray:
         torch.manual_seed(0)
         scores = logits(model.classifier_, model.sampler_.sample(values))
         functional.cross_entropy(scores, _labels(BATCH)).backward()
-        optimiser.step(model.learning_rate)
+        optimiser.step()
+        optimiser.zero_grad()
         return scores.detach().numpy()
 
     return timed(step)
@@ -172,7 +173,7 @@ def _our_step(model: X2Graph, table: pd.DataFrame) -> tuple[float, np.ndarray]:
 def _peer_step(model: X2Graph, table: pd.DataFrame, size: int) -> tuple[float, np.ndarray]:
     values = _prepare(model, table)
     stock = _Stock(model.classifier_).train().requires_grad_()
-    optimiser = Adam(stock)
+    optimiser = adamw(stock.parameters(), model.learning_rate)
     torch.manual_seed(0)
     data = _as_data(model.sampler_.sample(values))
     with torch.no_grad():
@@ -184,7 +185,8 @@ def _peer_step(model: X2Graph, table: pd.DataFrame, size: int) -> tuple[float, n
             scores = stock.on(data[start : start + size])
             (functional.cross_entropy(scores, _labels(BATCH)[start : start + size]) * size / BATCH).backward()
             parts.append(scores.detach())
-        optimiser.step(model.learning_rate)
+        optimiser.step()
+        optimiser.zero_grad()
         return torch.cat(parts).numpy()
 
     return timed(step)

@@ -4,7 +4,7 @@ trials: 50
 settings:
   gincco: &gincco
     {epochs: 500, patience: 500, batch_size: 32, learning_rate: 0.0001, cosine: false, input_dropout: 0.0, bias: false, xavier: true,
-     balance_classes: true}
+     class_balance: 1}
   mlp: {<<: *gincco, compress: false}
   graphreg: {<<: *gincco, hidden: 1600}
   fusion: {shrinkage: 0, class_balance: 1}

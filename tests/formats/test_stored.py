@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncoprior import InputError, Network, Predictor, storage
+from oncoprior import InputError, Network, Predictor, load_model, make_model, storage
 from oncoprior.knowledge.gene_sets import load_sets
 
 STORED = Path(__file__).with_name("version_1")
@@ -19,6 +19,14 @@ def test_a_stored_model_makes_the_same_calls(model):
         {"rna": storage.read_matrix(STORED / "table.parquet")}
     )
     np.testing.assert_allclose(calls["p:A"][: len(EXPECTED)], EXPECTED[model], atol=1e-4)
+
+
+@pytest.mark.parametrize("model", ["gincco", "mlp"])
+def test_the_former_name_of_class_balance_is_read_in_files_and_refused_in_configs(model):
+    assert b"balance_classes" in (STORED / f"{model}.safetensors").read_bytes()
+    assert load_model(STORED / f"{model}.safetensors").get_params()["class_balance"] == 1
+    with pytest.raises(InputError, match="balance_classes is now class_balance"):
+        make_model(model, balance_classes=True)
 
 
 def test_stored_priors_open():

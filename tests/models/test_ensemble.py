@@ -6,19 +6,19 @@ from scipy.special import softmax
 from oncoprior import load_model, make_model
 from oncoprior.cohort.columns import join_tables
 from oncoprior.models.ensemble.genome import summarise
-from oncoprior.models.pooling import fit_pool
 from oncoprior.models.scaling import Scaler
+from oncoprior.models.stacking import fit_stacker
 from oncoprior.search import search
 from tests.planted import planted_cohort
 
 
-def test_pooling_undoes_overconfidence_and_ignores_noise():
+def test_stacking_undoes_overconfidence_and_ignores_noise():
     random = np.random.default_rng(0)
     logits = 1.5 * random.normal(size=(4000, 3))
     labels = (logits + random.gumbel(size=logits.shape)).argmax(1)
     members = softmax([3 * logits, random.normal(size=logits.shape)], axis=2)
-    np.testing.assert_allclose(fit_pool(members, labels).weights[:, 0], [1 / 3, 0], atol=0.04)
-    np.testing.assert_allclose(fit_pool(members, labels, per_class=True).weights[0], 1 / 3, atol=0.05)
+    np.testing.assert_allclose(fit_stacker(members, labels).weights[:, 0], [1 / 3, 0], atol=0.04)
+    np.testing.assert_allclose(fit_stacker(members, labels, per_class=True).weights[0], 1 / 3, atol=0.05)
 
 
 def test_patients_may_lack_a_table():

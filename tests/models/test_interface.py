@@ -10,7 +10,6 @@ import pytest
 from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import cross_val_score
 
 from oncoprior import InputError, Network, load_model, make_model
 from oncoprior.cohort.splits import TEST
@@ -61,7 +60,7 @@ def test_a_model_learns_without_validation_rows(model_type):
 def test_more_balance_favours_the_small_class(model_type):
     table, new = planted_cohort()[0].iloc[:, 40:], planted_cohort(seed=1)[0]
     labels = np.where(np.arange(len(table)) % 6, "large", "small")
-    models = [build(model_type).set_params(**{MODEL_TYPES[model_type].balance: balance}) for balance in (0, 1)]
+    models = [build(model_type).set_params(class_balance=balance) for balance in (0, 1)]
     plain, balanced = (model.fit(table, labels).predict_proba(new)[:, 1].mean() for model in models)
     assert balanced > plain
 
@@ -132,10 +131,6 @@ def test_shuffled_labels_score_at_chance(model_type, tmp_path):
         tested = read_parquet(fit_fold(tmp_path, model_type, table, plan, fold)[1]).query("role == 'test'")
         scores.append(roc_auc_score(tested["label"], tested.filter(like="p:"), multi_class="ovr"))
     assert abs(np.mean(scores) - 0.5) < 0.12
-
-
-def test_models_work_in_scikit_learn():
-    assert cross_val_score(make_model("logistic"), *planted_cohort(), cv=3).mean() > 0.85
 
 
 def test_majority_gives_the_class_shares():

@@ -1,13 +1,10 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import torch
 from torch import nn
 
 from oncoprior.models import training
-from oncoprior.models.training import Adam, Schedule, train
+from oncoprior.models.training import Schedule, train
 
 LABELS = np.arange(40) % 4 // 3
 
@@ -46,19 +43,6 @@ def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     torch.testing.assert_close(resumed, fit()[0], rtol=0, atol=0)
 
 
-def test_adam_equals_torch_and_skips_unused_parameters():
-    ours, theirs, inputs = network(0), network(0), torch.randn(9, 5)
-    ours.unused, theirs.unused = nn.Parameter(torch.ones(2)), nn.Parameter(torch.ones(2))
-    optimiser, reference = Adam(ours, 0.1), torch.optim.AdamW(theirs.parameters(), 0.01, weight_decay=0.1, fused=True)
-    for _ in range(5):
-        ours(inputs).square().sum().backward()
-        optimiser.step(0.01)
-        reference.zero_grad()
-        theirs(inputs).square().sum().backward()
-        reference.step()
-    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
-
-
 @pytest.mark.parametrize(
     ("losses", "blocks", "best_epochs"),
     [
@@ -87,11 +71,3 @@ def test_oversampling_evens_the_classes():
 
     train(module, loss, module.weight.sum, LABELS, Schedule(1, 16, 0.1, 1, oversample=True), 0)
     assert np.bincount(LABELS[torch.cat(batches)]).tolist() == [30, 30]
-
-
-def test_a_step_does_not_import_the_compiler():
-    script = (
-        "import sys, torch; from oncoprior.models.training import Adam; layer = torch.nn.Linear(1, 1); "
-        "layer.weight.sum().backward(); Adam(layer).step(0.1); sys.exit('torch._dynamo' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)

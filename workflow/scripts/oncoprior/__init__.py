@@ -18,8 +18,25 @@ _EXPORTS = {
     "make_model": "models.registry",
     "read_network": "knowledge.build",
     "read_table": "cohort.tables",
+    "Ensemble": "models.ensemble.model",
+    "GINCCo": "models.gincco.model",
+    "GraphReg": "models.graphreg",
+    "Lasso": "models.linear",
+    "LateFusion": "models.fusion",
+    "Logistic": "models.linear",
+    "MLP": "models.mlp",
+    "Majority": "models.majority",
+    "Ridge": "models.linear",
+    "SVM": "models.svm",
+    "TabPFN": "models.tabpfn",
+    "X2Graph": "models.x2graph.model",
+    "XGBoost": "models.boosting",
 }
 __all__ = list(_EXPORTS)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 
 from oncoprior.complexes.graph import Graph, Position, edge_weights, first_highest, holds, neighbours, popcount
 from oncoprior.complexes.progress import gene_batches
+from oncoprior.jit import compiled
 
 
 def cluster(graph: Graph, progress: bool, density: float, affinity: float, closeness: float) -> list[np.ndarray]:
@@ -50,7 +50,7 @@ class _DistinctCores:
             self.cores[place], self.scores[place], self.sizes[place] = core, score, len(core)
 
 
-@njit(cache=True)
+@compiled
 def _closest(holders: np.ndarray, sizes: np.ndarray, core: np.ndarray, affinity: float) -> int:
     """The first of the kept cores that overlap this one most, or -1 if none reaches the affinity."""
     shared = np.zeros(len(sizes), np.int64)
@@ -76,7 +76,7 @@ def _well_linked(graph: Graph, gene: int) -> np.ndarray:
     return np.sort(np.append(around[(shared > 0) & (shared + 1 >= mean_degree)], Position(gene)))
 
 
-@njit(cache=True)
+@compiled
 def _adjacency(bits: np.ndarray, genes: np.ndarray) -> np.ndarray:
     adjacent = np.empty((len(genes), len(genes)), np.uint8)
     for row in range(len(genes)):
@@ -86,7 +86,7 @@ def _adjacency(bits: np.ndarray, genes: np.ndarray) -> np.ndarray:
     return adjacent
 
 
-@njit(cache=True)
+@compiled
 def _count(adjacent: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, int, int]:
     """Every gene's links into the set, and the set's genes and arcs (two to an edge)."""
     links = np.zeros(len(inside), Position)
@@ -99,7 +99,7 @@ def _count(adjacent: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, int, i
     return links, size, arcs
 
 
-@njit(cache=True)
+@compiled
 def _density(size: int, arcs: int) -> float:
     return arcs / size / (size - 1) if size > 1 else 1.0
 
@@ -119,7 +119,7 @@ def _dense_parts(adjacent: np.ndarray, density: float) -> Iterator[np.ndarray]:
         waiting += [(labels == label, aside) for label in range(count, 0, -1)]
 
 
-@njit(cache=True)
+@compiled
 def _components(adjacent: np.ndarray, unseen: np.ndarray) -> tuple[np.ndarray, int]:
     labels, stack = np.zeros(len(unseen), Position), np.empty(len(unseen), Position)
     count = 0
@@ -139,7 +139,7 @@ def _components(adjacent: np.ndarray, unseen: np.ndarray) -> tuple[np.ndarray, i
     return labels, count
 
 
-@njit(cache=True)
+@compiled
 def _fit(adjacent: np.ndarray, inside: np.ndarray, density: float) -> float:
     """Drop the least linked genes until the set is dense, then add the most linked while it stays so.
 
@@ -166,7 +166,7 @@ def _fit(adjacent: np.ndarray, inside: np.ndarray, density: float) -> float:
     return _density(size, arcs) * size
 
 
-@njit(cache=True)
+@compiled
 def _attach(graph: Graph, core: np.ndarray, closeness: float) -> np.ndarray:
     links, inside = np.zeros(len(graph.bits), Position), np.empty(len(graph.bits), np.bool_)
     for gene in core:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from oncoprior.complexes.graph import Gene, Graph, Position, count_links, flip, gene_weights, holds, neighbours
 from oncoprior.complexes.progress import gene_bar
+from oncoprior.jit import compiled
 
 
 class _Remaining(NamedTuple):
@@ -50,13 +50,13 @@ def cluster(graph: Graph, progress: bool, density: float, cluster_property: floa
     return complexes
 
 
-@njit(cache=True)
+@compiled
 def _admits(members: int, edges: int, links: int, min_density: float, min_property: float) -> bool:
     density = 2.0 * (edges + links) / (members * (members + 1))
     return density >= min_density and links / density / (members + 1) >= min_property
 
 
-@njit(cache=True)
+@compiled
 def _shared(graph: Graph, remaining: _Remaining, gene: Gene) -> tuple[np.ndarray, np.ndarray]:
     """The gene's remaining neighbours, and how many remaining neighbours it shares with each."""
     around, count = np.empty(remaining.degrees[gene], Position), 0
@@ -72,7 +72,7 @@ def _shared(graph: Graph, remaining: _Remaining, gene: Gene) -> tuple[np.ndarray
     return around, shared
 
 
-@njit(cache=True)
+@compiled
 def _promise(graph: Graph, growth: _Growth, candidates: np.ndarray) -> np.ndarray:
     """Tells apart candidates with one link each: their links to one another, less their member's in the complex."""
     row, promise = np.empty(graph.bits.shape[1], np.int64), np.empty(len(candidates), np.int64)
@@ -85,7 +85,7 @@ def _promise(graph: Graph, growth: _Growth, candidates: np.ndarray) -> np.ndarra
     return promise
 
 
-@njit(cache=True)
+@compiled
 def _grow(
     graph: Graph, remaining: _Remaining, growth: _Growth, seed: Gene, density: float, cluster_property: float
 ) -> tuple[np.ndarray, int, int]:
@@ -131,7 +131,7 @@ def _grow(
     return frontier[:candidates], members, edges
 
 
-@njit(cache=True)
+@compiled
 def _best(candidates: np.ndarray, links: np.ndarray, link_weights: np.ndarray) -> int:
     """The place of the candidate with most links, then most weight on them, then the first name."""
     best, best_key = 0, -1
@@ -144,7 +144,7 @@ def _best(candidates: np.ndarray, links: np.ndarray, link_weights: np.ndarray) -
     return best
 
 
-@njit(cache=True)
+@compiled
 def _overlap(
     graph: Graph,
     remaining: _Remaining,
@@ -167,7 +167,7 @@ def _overlap(
                     links[other] += holds(remaining.row, other)
 
 
-@njit(cache=True)
+@compiled
 def _take_out(graph: Graph, remaining: _Remaining, genes: np.ndarray) -> int:
     """Remove the genes that still remain, and return how many they were."""
     row, weights, degrees = remaining

@@ -6,10 +6,11 @@ A set of genes is a row of bits, so the neighbours that two genes share are an A
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
 from oncoprior.complexes.progress import gene_batches
+from oncoprior.jit import compiled
 from oncoprior.knowledge.network import Network
 
 # Unsigned positions spare numba its check for negative indices, and 16 bits halve the memory traffic.
@@ -33,7 +34,7 @@ def pack(network: Network) -> Graph:
     return graph
 
 
-@njit(cache=True)
+@compiled
 def _fill(graph: Graph, edges: np.ndarray, ends: np.ndarray) -> None:
     bits, _, targets = graph
     # Edges come sorted with the smaller end first, so each gene's neighbours end up sorted too.
@@ -50,22 +51,22 @@ def popcount(typing_context: Any, word: Any = None) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
-@njit(cache=True)
+@compiled
 def neighbours(graph: Graph, gene: Gene) -> np.ndarray:
     return graph.targets[graph.starts[gene] : graph.starts[gene + 1]]
 
 
-@njit(cache=True)
+@compiled
 def holds(row: np.ndarray, gene: Gene) -> int:
     return (row[gene >> 6] >> (gene & 63)) & 1
 
 
-@njit(cache=True)
+@compiled
 def flip(row: np.ndarray, gene: Gene) -> None:
     row[gene >> 6] ^= 1 << (gene & 63)
 
 
-@njit(cache=True)
+@compiled
 def count_links(bits: np.ndarray, genes: np.ndarray, into: np.ndarray, counts: np.ndarray) -> None:
     """Fill the start of `counts` with the number of neighbours that each of `genes` has in the bit row `into`."""
     for index in range(len(genes)):
@@ -91,7 +92,7 @@ def gene_weights(graph: Graph, progress: bool) -> np.ndarray:
     return weights
 
 
-@njit(cache=True)
+@compiled
 def _weigh_edges(graph: Graph, first: int, last: int, weights: np.ndarray) -> None:
     shared = np.empty(len(weights), np.int64)
     for gene in range(first, last):
@@ -105,7 +106,7 @@ def _weigh_edges(graph: Graph, first: int, last: int, weights: np.ndarray) -> No
             weights[around[index]] += shared[index]
 
 
-@njit(cache=True)
+@compiled
 def first_highest(values: np.ndarray, eligible: np.ndarray) -> Gene:
     """The first position of the highest eligible 16-bit value, or NO_GENE if none is eligible."""
     # With value and position in one key this is a plain maximum, which compiles to vector instructions.

@@ -1,7 +1,6 @@
 """IPCA (Li et al., 2008): from each gene in no complex yet, grow a well-linked complex of diameter two."""
 
 import numpy as np
-from numba import njit
 
 from oncoprior.complexes.graph import (
     NO_GENE,
@@ -16,6 +15,7 @@ from oncoprior.complexes.graph import (
     neighbours,
 )
 from oncoprior.complexes.progress import gene_batches
+from oncoprior.jit import compiled
 
 
 def cluster(graph: Graph, progress: bool, link_share: float) -> list[np.ndarray]:
@@ -33,7 +33,7 @@ def cluster(graph: Graph, progress: bool, link_share: float) -> list[np.ndarray]
     return complexes
 
 
-@njit(cache=True)
+@compiled
 def _grow(graph: Graph, seed: Gene, partner: Gene, link_share: float) -> np.ndarray:
     genes, words = graph.bits.shape
     links, eligible, row = np.zeros(genes, Position), np.ones(genes, np.bool_), np.zeros(words, np.int64)
@@ -63,7 +63,7 @@ def _grow(graph: Graph, seed: Gene, partner: Gene, link_share: float) -> np.ndar
             refusals += 1
 
 
-@njit(cache=True)
+@compiled
 def _far_member(bits: np.ndarray, gene: Gene, members: np.ndarray, row: np.ndarray, links: np.ndarray) -> Gene:
     """A member that the gene reaches neither directly nor through one other member, or NO_GENE."""
     own, unlinked = bits[gene], len(members) - links[gene]

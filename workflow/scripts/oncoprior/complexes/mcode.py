@@ -1,10 +1,10 @@
 """MCODE (Bader and Hogue, 2003): flood outwards from the genes with the densest neighbourhoods."""
 
 import numpy as np
-from numba import njit
 
 from oncoprior.complexes.graph import Graph, Position, count_links, flip, holds, neighbours
 from oncoprior.complexes.progress import gene_batches
+from oncoprior.jit import compiled
 
 
 def cluster(graph: Graph, progress: bool, weight_threshold: float) -> list[np.ndarray]:
@@ -18,7 +18,7 @@ def cluster(graph: Graph, progress: bool, weight_threshold: float) -> list[np.nd
     return np.split(kept, np.flatnonzero(np.diff(floods[kept])) + 1) if len(kept) else []
 
 
-@njit(cache=True)
+@compiled
 def _weigh(graph: Graph, first: int, last: int, weights: np.ndarray) -> None:
     """k x edges / genes^2 of the highest k-core of each closed neighbourhood.
 
@@ -56,7 +56,7 @@ def _weigh(graph: Graph, first: int, last: int, weights: np.ndarray) -> None:
         weights[gene] = (low + 1) * (arcs / (2.0 * (size + 1) ** 2))
 
 
-@njit(cache=True)
+@compiled
 def _peel(
     bits: np.ndarray, genes: np.ndarray, degrees: np.ndarray, k: int, dropped: np.ndarray, row: np.ndarray
 ) -> int:
@@ -88,7 +88,7 @@ def _peel(
                     degrees[index] -= holds(gone, genes[index])
 
 
-@njit(cache=True)
+@compiled
 def _flood(graph: Graph, weights: np.ndarray, seeds: np.ndarray, share: float) -> np.ndarray:
     """Number each gene, from 1, by the first seed that reaches it through genes above `share` of its weight."""
     floods, queue = np.empty(len(weights), np.int64), np.empty(len(weights), np.int64)
@@ -107,7 +107,7 @@ def _flood(graph: Graph, weights: np.ndarray, seeds: np.ndarray, share: float) -
     return floods
 
 
-@njit(cache=True)
+@compiled
 def _keep_two_cores(graph: Graph, floods: np.ndarray) -> None:
     """Set to 0 the genes outside the 2-core of their flood."""
     for start in range(len(floods)):

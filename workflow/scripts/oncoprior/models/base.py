@@ -42,7 +42,7 @@ class Rows:
     checkpoint: Path | None = None
 
     @property
-    def judged(self) -> np.ndarray:
+    def monitored(self) -> np.ndarray:
         """The rows whose loss picks the best epoch: those held for validation or, without any, all."""
         return self.validation if self.validation.any() else ~self.validation
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PATIENCE = 30
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class XGBoost(Model):
     """Trees that stop early on the validation rows, if there are any.
 

@@ -9,6 +9,8 @@ import numpy as np
 from oncoprior.models.archive import Archive, damaged
 from oncoprior.storage import PathLike
 
+RENAMED_SETTINGS = {"balance_classes": "class_balance"}
+
 _LONG_RUN = 16
 _DENSE = {
     "Logistic": ["weights"],
@@ -26,7 +28,8 @@ def upgrade(archive: Archive, path: PathLike) -> Archive:
     tables = 0 if archive.kind == "Majority" else len(archive.settings.get("tables") or [None])
     inputs = {"inputs.columns": None, "inputs.named": True, "inputs.min_filled": np.full(tables, 0.5)}
     members = {name: upgrade(member, path) for name, member in archive.members.items()}
-    return replace(archive, state=archive.state | inputs, members=members)
+    settings = {RENAMED_SETTINGS.get(name, name): value for name, value in archive.settings.items()}
+    return replace(archive, settings=settings, state=archive.state | inputs, members=members)
 
 
 def _soundness(archive: Archive) -> Iterator[tuple[str, bool | np.bool_]]:

@@ -11,11 +11,11 @@ from oncoprior.cohort.splits import hold_out
 from oncoprior.errors import InputError
 from oncoprior.models.archive import State
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.pooling import Pool, fit_pool
 from oncoprior.models.scaling import Scaler
+from oncoprior.models.stacking import Stacker, fit_stacker
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LateFusion(Model):
     """Fits each model of `prior`, then a model x class matrix that weighs their outputs, on the validation rows."""
 
@@ -25,13 +25,13 @@ class LateFusion(Model):
     class_balance: float = 0.6
     fits_validation_rows: ClassVar[bool] = True
 
-    def weigh(self, probabilities: np.ndarray, labels: np.ndarray) -> Pool:
+    def weigh(self, probabilities: np.ndarray, labels: np.ndarray) -> Stacker:
         """The weights for members x validation rows x classes."""
-        return fit_pool(probabilities, labels, per_class=True, shrinkage=self.shrinkage, balance=self.class_balance)
+        return fit_stacker(probabilities, labels, per_class=True, shrinkage=self.shrinkage, balance=self.class_balance)
 
-    def adopt(self, members: dict[str, Model], pool: Pool) -> Self:
+    def adopt(self, members: dict[str, Model], stacker: Stacker) -> Self:
         """Become the fusion of models that were fitted elsewhere."""
-        self.members_, self.pool_ = members, pool
+        self.members_, self.stacker_ = members, stacker
         self.classes_ = next(iter(members.values())).classes_
         self.features_ = sorted({feature for member in members.values() for feature in member.features_})
         self._set_columns(self.features_, named=True)
@@ -44,7 +44,7 @@ class LateFusion(Model):
         # Weights that are fitted on a member's own training rows favour the member that memorises best.
         held = rows.validation if rows.validation.any() else hold_out(rows.labels, rows.groups, 0.2, self.seed)
         self.members_ = {name: self._fit_member(member, rows, held) for name, member in self.prior.items()}
-        self.pool_ = self.weigh(self._outputs(rows.values[held]), rows.labels[held])
+        self.stacker_ = self.weigh(self._outputs(rows.values[held]), rows.labels[held])
         if not rows.validation.any():
             self.members_ = {name: self._fit_member(each, rows, rows.validation) for name, each in self.prior.items()}
 
@@ -69,7 +69,7 @@ class LateFusion(Model):
         return np.stack([member.predict_proba(table, check_coverage=False) for member in self.members_.values()])
 
     def _predict_proba(self, values: np.ndarray) -> np.ndarray:
-        return self.pool_.combine(self._outputs(values))
+        return self.stacker_.combine(self._outputs(values))
 
     @property
     def explained_units(self) -> list[str]:
@@ -78,13 +78,13 @@ class LateFusion(Model):
     def _attribute(self, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
         units = self.explained_units
         support = np.zeros((len(values), len(units)), np.float32)
-        for member, weights in zip(self.members_.values(), self.pool_.weights, strict=True):
+        for member, weights in zip(self.members_.values(), self.stacker_.weights, strict=True):
             part = member.attribute(self._frame(values), self.classes_[targets]).reindex(columns=units, fill_value=0)
             support += part.to_numpy() * weights[targets, None]
         return support
 
     def _state(self) -> State:
-        return self.pool_._asdict()
+        return self.stacker_._asdict()
 
     def _restore(self, state: State) -> None:
-        self.pool_ = Pool(**state)
+        self.stacker_ = Stacker(**state)

@@ -14,8 +14,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from oncoprior.models.archive import State
 from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Model, Rows
-from oncoprior.models.ridge_span import ridge_span
-from oncoprior.models.selection import class_contrasts, row_span, top_features
+from oncoprior.models.selection import class_contrasts, thin_svd, top_features
 
 if TYPE_CHECKING:
     import optuna
@@ -26,7 +25,7 @@ _WIDE, _MOST_ROWS = 3, 3000
 _CANDIDATES, _MOST_FOCUSED = 1000, 5000
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Linear(Model):
     """`freedom` is the inverse of the penalty. Left unset, it is chosen on the validation rows, or is 1 without any."""
 
@@ -67,12 +66,12 @@ class _Linear(Model):
         self.weights_, self.intercepts_ = state["weights"], state["intercepts"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Logistic(_Linear):
     """Multinomial regression with an L2 penalty that grows with the number of features.
 
     Each round of `focus` refits with the features scaled by their last weights, which approaches a group lasso.
-    It starts from the 5,000 most telling features.
+    It starts from the 5,000 top-ranked features.
     """
 
     focus: int = 0
@@ -86,7 +85,7 @@ class Logistic(_Linear):
             return _per_class(solver.set_params(C=freedom / max(total_variance, 1e-12)).fit(inputs, labels, balance))
 
         if not self.focus:
-            yield from _within_row_span(solve, scaled, path)
+            yield from _by_thin_svd(solve, scaled, path)
             return
         chosen = top_features(scaled, labels, _MOST_FOCUSED)
         narrow = scaled.take(chosen, axis=1)
@@ -94,7 +93,7 @@ class Logistic(_Linear):
             emphasis = np.linalg.norm(class_contrasts(narrow, labels), axis=0)
             for _ in range(self.focus + 1):
                 emphasis /= max(emphasis.mean(), 1e-12)
-                weights, intercepts = next(_within_row_span(solve, narrow * emphasis, [freedom]))
+                weights, intercepts = next(_by_thin_svd(solve, narrow * emphasis, [freedom]))
                 weights *= emphasis
                 emphasis = np.sqrt(np.linalg.norm(weights, axis=0))
             wide = np.zeros((len(weights), scaled.shape[1]), np.float32)
@@ -102,7 +101,7 @@ class Logistic(_Linear):
             yield wide, intercepts
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Lasso(_Linear):
     """A logistic regression with an L1 penalty for each class against the rest."""
 
@@ -129,35 +128,31 @@ class Lasso(_Linear):
         return weights, solver.intercept_[0].astype(np.float32)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Ridge(_Linear):
     """Least squares on labels of -1 and 1. Its probabilities are a softmax of the scores, and are not calibrated."""
 
     def _fits(self, scaled: np.ndarray, labels: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
         balance = row_weights(labels, self.class_balance)
 
+        # The exact solver's work grows with the square of the shorter side.
+        solver = RidgeClassifier(solver="auto" if min(scaled.shape) <= _MOST_ROWS else "lsqr")
+
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
-            weights, intercepts = _per_class(RidgeClassifier(scaled.shape[1] / freedom).fit(inputs, labels, balance))
+            solver.set_params(alpha=scaled.shape[1] / freedom)
+            weights, intercepts = _per_class(solver.fit(inputs, labels, balance))
             # For two classes near the boundary, the log odds are twice the least-squares score.
             return 2 * weights, 2 * intercepts
 
-        # The exact solver's work grows with the square of the shorter side.
-        if min(scaled.shape) <= _MOST_ROWS:
-            yield from _within_row_span(solve, scaled, path)
-            return
-        axes, narrow = ridge_span(scaled, labels, balance, scaled.shape[1] / max(path))
-        for weights, intercepts in (solve(narrow, freedom) for freedom in path):
-            yield weights @ axes, intercepts
+        yield from _by_thin_svd(solve, scaled, path)
 
 
-def _within_row_span(
-    solve: Callable[[np.ndarray, float], Fit], scaled: np.ndarray, path: Sequence[float]
-) -> Iterator[Fit]:
+def _by_thin_svd(solve: Callable[[np.ndarray, float], Fit], scaled: np.ndarray, path: Sequence[float]) -> Iterator[Fit]:
     """Under an L2 penalty the best weights are a mix of the rows, so as many axes as rows give the same fit."""
     if scaled.shape[1] < _WIDE * len(scaled) or len(scaled) > _MOST_ROWS or not scaled.any():
         yield from (solve(scaled, freedom) for freedom in path)
         return
-    axes, lengths = row_span(scaled)
+    axes, lengths = thin_svd(scaled)
     for freedom in path:
         weights, intercepts = solve(axes * lengths, freedom)
         yield (weights / lengths) @ axes.T @ scaled, intercepts

@@ -10,7 +10,7 @@ from oncoprior.models.base import Model, Rows
 from oncoprior.models.coverage import Tables
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Majority(Model):
     """Gives every sample the class shares of the training rows."""
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from oncoprior.models.base import Rows
 from oncoprior.models.neural import NeuralModel
-from oncoprior.models.selection import row_span
+from oncoprior.models.selection import thin_svd
 
 _WIDE = 4  # features per training row
 
@@ -38,5 +38,5 @@ def _row_basis(values: np.ndarray) -> np.ndarray:
 
     Unlike principal axes, it spreads the variance evenly, so input dropout never removes a main axis whole.
     """
-    axes, lengths = row_span(values)
+    axes, lengths = thin_svd(values)
     return (axes / lengths) @ axes.T @ values

@@ -41,7 +41,7 @@ class NeuralModel(Model):
     input_dropout: float = 0.6
     bias: bool = True
     xavier: bool = False
-    balance_classes: float = True
+    class_balance: float = 1.0
 
     @staticmethod
     def search_space(trial: "optuna.Trial") -> dict[str, Any]:

@@ -20,6 +20,9 @@ def model_class(model_type: str) -> type[Model]:
 
 
 def make_model(model_type: str, **settings: Any) -> Model:
+    for old, new in format_1.RENAMED_SETTINGS.items():
+        if old in settings:
+            raise InputError(f"{model_type}'s setting {old} is now {new}; rename it, with 1 for true and 0 for false.")
     cls = model_class(model_type)
     known = inspect.signature(cls).parameters
     if unknown := sorted(set(settings) - set(known)):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import optuna
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SVM(Model):
     """One machine per class. Its probabilities are a softmax of the margins, and are not calibrated.
 

@@ -11,9 +11,9 @@ from oncoprior.models.base import Model, Rows
 from oncoprior.models.selection import top_features
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class TabPFN(Model):
-    """The pretrained transformer, on the `max_features` most telling features of the training rows.
+    """The pretrained transformer, on the `max_features` top-ranked features of the training rows.
 
     It learns in context, so the saved model holds those rows.
     """

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.optim.adamw import adamw
+from torch.optim import AdamW
 
 from oncoprior.errors import InputError
 from oncoprior.storage import atomic
@@ -43,7 +43,7 @@ def train(
     checkpoint: Path | None = None,
     blocks: dict[str, list[int]] | None = None,
 ) -> None:
-    """Train with Adam, and leave `module` in evaluation mode with the weights of its best epoch.
+    """Train with AdamW, and leave `module` in evaluation mode with the weights of its best epoch.
 
     `batch_loss` gets positions in `labels`, the training rows' classes. Each epoch seeds torch anew, so a run that
     resumes from `checkpoint` ends with the same weights as one that never stopped.
@@ -51,7 +51,7 @@ def train(
     A module may hold several independent models, each with its own early stopping. `blocks` then gives, for every
     tensor of its state, the models' bounds along the first axis, and `validation_loss` returns a loss per model.
     """
-    optimiser = Adam(module, schedule.weight_decay)
+    optimiser = adamw(module.parameters(), schedule.learning_rate, schedule.weight_decay)
     progress = _Progress(module, optimiser, blocks)
     if checkpoint and checkpoint.exists():
         progress.load(checkpoint)
@@ -60,12 +60,14 @@ def train(
         random = np.random.default_rng([seed, progress.epoch])
         torch.manual_seed(random.integers(2**62))
         annealing = (1 + math.cos(math.pi * progress.epoch / schedule.epochs)) / 2 if schedule.cosine else 1
+        optimiser.param_groups[0]["lr"] = schedule.learning_rate * annealing
         module.train()
         module.zero_grad()
         order = torch.from_numpy(_epoch_order(labels, schedule.oversample, random))
         for batch in order.tensor_split(math.ceil(len(order) / schedule.batch_size)):
             batch_loss(batch).backward()
-            optimiser.step(schedule.learning_rate * annealing)
+            optimiser.step()
+            optimiser.zero_grad()
         module.eval()
         with torch.no_grad():
             progress.finish_epoch(validation_loss(), schedule.patience)
@@ -88,48 +90,14 @@ def _epoch_order(labels: np.ndarray, oversample: bool, random: np.random.Generat
     return random.permutation(np.concatenate(rows))
 
 
-class Adam:
-    """torch's fused AdamW, called as a function: its optimiser classes import the compiler, which takes a second."""
-
-    def __init__(self, module: nn.Module, weight_decay: float = 0.0) -> None:
-        self.weight_decay = weight_decay
-        self.parameters = dict(module.named_parameters())
-        self.state = {
-            "mean": {name: torch.zeros_like(value) for name, value in self.parameters.items()},
-            "square": {name: torch.zeros_like(value) for name, value in self.parameters.items()},
-            "steps": {name: value.new_zeros((), dtype=torch.float32) for name, value in self.parameters.items()},
-        }
-
-    @torch.no_grad()
-    def step(self, learning_rate: float) -> None:
-        """Update the parameters that have a gradient, and clear the gradients."""
-        gradients = {name: value.grad for name, value in self.parameters.items() if value.grad is not None}
-        parameters: list[Tensor] = [self.parameters[name] for name in gradients]
-        means, squares, steps = ([part[name] for name in gradients] for part in self.state.values())
-        adamw(
-            parameters,
-            list(gradients.values()),
-            means,
-            squares,
-            [],
-            steps,
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=learning_rate,
-            weight_decay=self.weight_decay,
-            eps=1e-8,
-            maximize=False,
-        )
-        for parameter in parameters:
-            parameter.grad = None
+def adamw(parameters: Iterable[Tensor], learning_rate: float, weight_decay: float = 0.0) -> AdamW:
+    return AdamW(parameters, learning_rate, weight_decay=weight_decay, fused=True)
 
 
 class _Progress:
     """All that training needs in order to go on."""
 
-    def __init__(self, module: nn.Module, optimiser: Adam, blocks: dict[str, list[int]] | None) -> None:
+    def __init__(self, module: nn.Module, optimiser: AdamW, blocks: dict[str, list[int]] | None) -> None:
         self.module, self.optimiser, self.blocks = module, optimiser, blocks
         models = len(next(iter(blocks.values()))) - 1 if blocks else 1
         self.epoch = 0
@@ -157,10 +125,12 @@ class _Progress:
 
     def _sections(self) -> dict[str, dict[str, Tensor]]:
         stopping = {"epoch": self.best_epoch, "loss": self.best_loss}
-        return {"now": self._weights(), "best": self.best, "stopping": stopping} | self.optimiser.state
+        return {"now": self._weights(), "best": self.best, "stopping": stopping}
 
     def save(self, path: Path) -> None:
-        tensors = {f"{key}/{name}": value for key, part in self._sections().items() for name, value in part.items()}
+        moments = {f"optimiser/{number}": state for number, state in self.optimiser.state_dict()["state"].items()}
+        sections = self._sections() | moments
+        tensors = {f"{key}/{name}": value for key, part in sections.items() for name, value in part.items()}
         with atomic(path) as scratch:
             save_file(tensors | {"epoch": torch.tensor(self.epoch)}, scratch)
 
@@ -169,5 +139,11 @@ class _Progress:
         for key, part in sections.items():
             for name, value in part.items():
                 value.copy_(saved[f"{key}/{name}"])
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, value in saved.items():
+            if key.startswith("optimiser/"):
+                _, number, name = key.split("/")
+                moments.setdefault(int(number), {})[name] = value
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
         self.epoch = int(saved["epoch"])
         self.module.load_state_dict(sections["now"])

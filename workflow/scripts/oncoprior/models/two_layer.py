@@ -147,11 +147,11 @@ def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: N
     device, classes = pick_device(), int(rows.labels.max()) + 1
     module = TwoLayer(first, features, classes, settings).to(device)
     values, labels = torch.from_numpy(rows.values).to(device), torch.tensor(rows.labels, device=device)
-    training, held = np.flatnonzero(~rows.validation), np.flatnonzero(rows.judged)
+    training, held = np.flatnonzero(~rows.validation), np.flatnonzero(rows.monitored)
 
     def loss_on(part: np.ndarray) -> Callable[[Tensor], Tensor]:
         positions = torch.tensor(part, device=device)
-        weights = torch.tensor(row_weights(rows.labels[part], settings.balance_classes)).float().to(device)
+        weights = torch.tensor(row_weights(rows.labels[part], settings.class_balance)).float().to(device)
 
         def summed_loss(batch: Tensor) -> Tensor:
             chosen = positions[batch]

@@ -18,8 +18,8 @@ from oncoprior.evaluate.predictions import probability_columns
 from oncoprior.explain.importance import strongest
 from oncoprior.models import MIN_COVERAGE
 from oncoprior.models.base import Model
-from oncoprior.models.pooling import Pool
 from oncoprior.models.registry import read_model
+from oncoprior.models.stacking import Stacker
 from oncoprior.predict import MIN_CONFIDENCE
 from oncoprior.predict.frames import conform
 from oncoprior.predict.gaps import favoured_by_gaps
@@ -152,7 +152,7 @@ class Predictor:
 
     def _calibrated(self, probabilities: np.ndarray) -> np.ndarray:
         calibration = self.details["calibration"]
-        return Pool(*map(np.array, calibration)).combine(probabilities[None]) if calibration else probabilities
+        return Stacker(*map(np.array, calibration)).combine(probabilities[None]) if calibration else probabilities
 
     def _favoured_by_gaps(self, table: pd.DataFrame) -> np.ndarray:
         tables = list(self.details["tables"].values())

@@ -9,7 +9,7 @@ from oncoprior import __version__
 from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.splits import FINAL
 from oncoprior.models.ensemble.model import Ensemble
-from oncoprior.models.pooling import fit_pool
+from oncoprior.models.stacking import fit_stacker
 from oncoprior.predict.input_checks import describe
 from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.gene_names import load_names
@@ -34,7 +34,7 @@ def package_model(
     if not is_ensemble:
         truth = pd.Index(model.classes_).get_indexer(labels[validation])
         probabilities = model.predict_proba(table[validation], check_coverage=False)
-        calibration = [part.tolist() for part in fit_pool(probabilities[None], truth)]
+        calibration = [part.tolist() for part in fit_stacker(probabilities[None], truth)]
 
     described, origins = {}, {}
     for (name, columns), path in zip(columns_by_table(model.features_, data.kinds).items(), tables, strict=False):

@@ -4,8 +4,8 @@ import numpy as np
 
 from oncoprior.models.base import Model
 from oncoprior.models.fusion import LateFusion
-from oncoprior.models.pooling import Pool
 from oncoprior.models.registry import read_model
+from oncoprior.models.stacking import Stacker
 from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_parquet
 
@@ -18,7 +18,7 @@ def read_fitted(names: list[str], files: list[str], weights: str | None, data: T
     if weights is None:
         return members[names[0]], data
     matrix = read_parquet(weights)["weight"].to_numpy().reshape(len(names), -1)
-    return LateFusion().adopt(members, Pool(matrix, np.zeros(matrix.shape[1]))), data
+    return LateFusion().adopt(members, Stacker(matrix, np.zeros(matrix.shape[1]))), data
 
 
 def load_fitted(names: list[str], files: list[str], weights: str | None, data: TaskData) -> tuple[Model, TaskData]:

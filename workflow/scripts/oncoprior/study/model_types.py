@@ -14,9 +14,9 @@ class ModelType(NamedTuple):
 
 MODEL_TYPES = {
     "x2graph": ModelType("oncoprior.models.x2graph.model", "X2Graph", torch=True),
-    "gincco": ModelType("oncoprior.models.gincco.model", "GINCCo", torch=True, balance="balance_classes"),
-    "mlp": ModelType("oncoprior.models.mlp", "MLP", torch=True, balance="balance_classes"),
-    "graphreg": ModelType("oncoprior.models.graphreg", "GraphReg", torch=True, balance="balance_classes"),
+    "gincco": ModelType("oncoprior.models.gincco.model", "GINCCo", torch=True),
+    "mlp": ModelType("oncoprior.models.mlp", "MLP", torch=True),
+    "graphreg": ModelType("oncoprior.models.graphreg", "GraphReg", torch=True),
     "tabpfn": ModelType("oncoprior.models.tabpfn", "TabPFN", torch=True, explains=False, searched=False, balance=None),
     "majority": ModelType("oncoprior.models.majority", "Majority", explains=False, searched=False, balance=None),
     "logistic": ModelType("oncoprior.models.linear", "Logistic"),

@@ -17,14 +17,14 @@ from oncoprior.models.boosting import XGBoost
 from oncoprior.models.coverage import Tables
 from oncoprior.models.ensemble import genome
 from oncoprior.models.linear import Logistic
-from oncoprior.models.pooling import Pool, fit_pool
+from oncoprior.models.stacking import Stacker, fit_stacker
 
 # The power of the class shares that a call divides by. A power of 1 is Bayes-optimal for balanced accuracy.
 _REBALANCE = {"balanced_accuracy": 1.0, "macro_f1": 0.5}
 _MIN_LOCATED_GENES = 1000
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Ensemble(Model):
     """Per table, a dense and a sparse logistic regression and boosted trees, pooled with calibrated weights.
 
@@ -76,11 +76,11 @@ class Ensemble(Model):
                 outputs[has[table]] = self._out_of_fold(member, view, labels, fold_of)
                 held_out[f"{table}/{family}"] = outputs
                 self.members_[f"{table}/{family}"] = member.fit(view, labels, np.zeros(len(labels), bool))
-        self.pools_: dict[str, Pool] = {}
+        self.stackers_: dict[str, Stacker] = {}
         for tables, names in self._combinations():
             complete = np.all([has[table] for table in tables], axis=0)
             outputs = np.stack([held_out[name][complete] for name in names])
-            self.pools_["+".join(tables)] = fit_pool(outputs, rows.labels[complete])
+            self.stackers_["+".join(tables)] = fit_stacker(outputs, rows.labels[complete])
 
     def _out_of_fold(self, member: Model, view: pd.DataFrame, labels: np.ndarray, fold_of: np.ndarray) -> np.ndarray:
         outputs = self._blank(len(labels))
@@ -111,11 +111,11 @@ class Ensemble(Model):
             for tables in combinations(self._kinds, size):
                 yield tables, [name for name in self.members_ if name.rpartition("/")[0] in tables]
 
-    def _pools_in_use(self, has: dict[str, np.ndarray]) -> Iterator[tuple[np.ndarray, list[str], Pool]]:
+    def _stackers_in_use(self, has: dict[str, np.ndarray]) -> Iterator[tuple[np.ndarray, list[str], Stacker]]:
         """The samples that have exactly some combination of tables, with its members and weights."""
         for tables, names in self._combinations():
             samples = np.all([present == (table in tables) for table, present in has.items()], axis=0)
-            yield samples, names, self.pools_["+".join(tables)]
+            yield samples, names, self.stackers_["+".join(tables)]
 
     def _members_of(self, table: str) -> dict[str, Model]:
         return {name: member for name, member in self.members_.items() if name.rpartition("/")[0] == table}
@@ -126,8 +126,8 @@ class Ensemble(Model):
             for name, member in self._members_of(table).items() if len(view) else ():
                 outputs[name][has[table]] = member.predict_proba(view, check_coverage=False)
         probabilities = np.tile(self.shares_, (len(values), 1))
-        for samples, names, pool in self._pools_in_use(has):
-            probabilities[samples] = pool.combine(np.stack([outputs[name][samples] for name in names]))
+        for samples, names, stacker in self._stackers_in_use(has):
+            probabilities[samples] = stacker.combine(np.stack([outputs[name][samples] for name in names]))
         return probabilities
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
@@ -159,8 +159,8 @@ class Ensemble(Model):
     def _attribute(self, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
         views = list(self._views(values))
         weight_of = {name: np.zeros((len(values), 1), np.float32) for name in self.members_}
-        for samples, names, pool in self._pools_in_use({table: has for table, _, has in views}):
-            for name, weight in zip(names, pool.weights, strict=True):
+        for samples, names, stacker in self._stackers_in_use({table: has for table, _, has in views}):
+            for name, weight in zip(names, stacker.weights, strict=True):
                 weight_of[name][samples] = weight
         parts = []
         for table, view, has in views:
@@ -174,9 +174,9 @@ class Ensemble(Model):
         return np.concatenate(parts, axis=1)
 
     def _state(self) -> State:
-        pools = {tables: [part.tolist() for part in pool] for tables, pool in self.pools_.items()}
-        return {"shares": self.shares_, "bands": self.bands_, "pools": pools}
+        stackers = {tables: [part.tolist() for part in stacker] for tables, stacker in self.stackers_.items()}
+        return {"shares": self.shares_, "bands": self.bands_, "pools": stackers}
 
     def _restore(self, state: State) -> None:
         self.shares_, self.bands_ = state["shares"], state["bands"]
-        self.pools_ = {tables: Pool(*map(np.array, pool)) for tables, pool in state["pools"].items()}
+        self.stackers_ = {tables: Stacker(*map(np.array, stacker)) for tables, stacker in state["pools"].items()}

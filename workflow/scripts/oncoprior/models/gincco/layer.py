@@ -9,8 +9,8 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from oncoprior.knowledge.membership import Membership
-from oncoprior.models.gincco import kernels
-from oncoprior.models.lanes import LANES
+from oncoprior.models.kernels import gincco as kernels
+from oncoprior.models.kernels.simd import LANES
 from oncoprior.models.neural import NeuralModel
 from oncoprior.models.two_layer import Dropout, FirstLayer, csr_tensor, xavier_uniform
 

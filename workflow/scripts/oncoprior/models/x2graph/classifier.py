@@ -1,6 +1,6 @@
 """The network that classifies graphs. PyG's stock layers own the weights and define what it computes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -10,10 +10,21 @@ from torch_geometric.nn.models.basic_gnn import BasicGNN
 
 from oncoprior.models.x2graph.sampling import Graphs
 
-if TYPE_CHECKING:
-    from oncoprior.models.x2graph.model import X2Graph
-
 _SMALL = 0.03
+
+
+class Design(Protocol):
+    """The settings of X2Graph that shape its network."""
+
+    architecture: str
+    layers: int
+    width: int
+    activation: str
+    norm: str | None
+    gene_ids: bool
+    readout: str
+    heads: int
+    dropout: float
 
 
 class _SG(BasicGNN):
@@ -48,7 +59,7 @@ class Classifier(nn.Module):
     `membership` is edges x knowledge bases for the multi-edge variant. `degrees` is a histogram, for PNA.
     """
 
-    def __init__(self, settings: "X2Graph", genes: int, classes: int, membership: Tensor | None, degrees: Tensor):
+    def __init__(self, settings: Design, genes: int, classes: int, membership: Tensor | None, degrees: Tensor):
         super().__init__()
         width, self.architecture = settings.width, settings.architecture
         self.genes = genes

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch_geometric.explain import GNNExplainer
 
-from oncoprior.models.training import Adam
+from oncoprior.models.training import adamw
 from oncoprior.models.x2graph.classifier import Classifier
 from oncoprior.models.x2graph.factorised import logits
 from oncoprior.models.x2graph.sampling import Graphs
@@ -19,7 +19,7 @@ def explain(model: Classifier, graphs: Graphs, targets: Tensor, steps: int, lear
     Patients' losses are summed, and Adam treats each number apart, so each mask is what it would be alone.
     """
     log_odds = nn.Parameter(torch.zeros_like(graphs.value))
-    optimiser = Adam(nn.ParameterList([log_odds]))
+    optimiser = adamw([log_odds], learning_rate)
     sizes = graphs.sizes.index_select(0, graphs.patient)
     for step in range(steps):
         mask = log_odds.sigmoid()
@@ -29,7 +29,8 @@ def explain(model: Classifier, graphs: Graphs, targets: Tensor, steps: int, lear
             penalty = _COEFFICIENTS["node_feat_size"] * mask + _COEFFICIENTS["node_feat_ent"] * entropy
             loss = loss + (penalty / sizes).sum()
         loss.backward()
-        optimiser.step(learning_rate)
+        optimiser.step()
+        optimiser.zero_grad()
     return log_odds.detach().sigmoid()
 
 

@@ -1,6 +1,7 @@
 """The classifier's logits without a width x width product per node in the first or the last layer.
 
 The first layer maps a table with a row per gene, not each node. The last layer is linear, so it maps pooled states.
+Both read the weights inside PyG's layers, which is why pyproject.toml bounds its version.
 """
 
 from dataclasses import dataclass, replace

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from oncoprior.models.lanes import LANES
-from oncoprior.models.x2graph import kernels
-from oncoprior.models.x2graph.kernels import DENSE, MOMENTS, POOL, PROJECT
+from oncoprior.models.kernels import x2graph as kernels
+from oncoprior.models.kernels.simd import LANES
+from oncoprior.models.kernels.x2graph import DENSE, MOMENTS, POOL, PROJECT
 from oncoprior.models.x2graph.sampling import Graphs
 
 

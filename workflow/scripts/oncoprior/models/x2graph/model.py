@@ -13,6 +13,7 @@ from torch.nn import functional
 from oncoprior.errors import InputError
 from oncoprior.knowledge.network import Network
 from oncoprior.models.archive import State
+from oncoprior.models.balance import class_weights
 from oncoprior.models.base import Model, Rows
 from oncoprior.models.limits import SWITCH, Limit, below, check_limits, one_of, whole
 from oncoprior.models.training import Schedule, pick_device, train
@@ -35,7 +36,6 @@ _LIMITS: dict[str, Limit] = {
     "sample_nodes": whole(1, None, "auto"),
     "sample_edges": whole(0, None, "auto"),
     "dropout": below(1),
-    "class_balance": below(2),
     "weight_decay": below(100),
     **dict.fromkeys(["learning_rate", "explain_rate"], below(10)),
     **dict.fromkeys(["layers", "heads", "views", "epochs", "patience", "explain_steps"], whole(1)),
@@ -110,13 +110,14 @@ class X2Graph(Model):
         torch.manual_seed(self.seed)
         self._build()
         values, labels = self._node_values(rows.values), torch.from_numpy(rows.labels).to(self.device_)
-        training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.judged))
-        counts = labels[training].bincount(minlength=len(self.classes_)).clamp(min=1)
-        class_weights = None if self.oversample else counts.float() ** -self.class_balance
+        training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.monitored))
+        training_labels = rows.labels[~rows.validation]
+        balance = class_weights(training_labels, self.class_balance)
+        weights = None if self.oversample else torch.tensor(balance, dtype=torch.float32, device=self.device_)
 
         def batch_loss(batch: Tensor) -> Tensor:
             scores = logits(self.classifier_, self.sampler_.sample(values[training[batch]], self._shared))
-            return functional.cross_entropy(scores, labels[training[batch]], class_weights)
+            return functional.cross_entropy(scores, labels[training[batch]], weights)
 
         # Early stopping sees the same views at every epoch, so they are kept unless they are large.
         held_values = values[held]
@@ -125,7 +126,7 @@ class X2Graph(Model):
 
         def validation_loss() -> Tensor:
             scores = self._mean_logits(kept or self._views(held_values, 1, self._shared), len(held))
-            return functional.cross_entropy(scores, labels[held], class_weights)
+            return functional.cross_entropy(scores, labels[held], weights)
 
         schedule = Schedule(
             self.epochs,
@@ -136,7 +137,6 @@ class X2Graph(Model):
             cosine=True,
             oversample=self.oversample,
         )
-        training_labels = rows.labels[~rows.validation]
         train(self.classifier_, batch_loss, validation_loss, training_labels, schedule, self.seed, rows.checkpoint)
         self.classifier_.requires_grad_(False)
 

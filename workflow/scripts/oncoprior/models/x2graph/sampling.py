@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from oncoprior.models.x2graph.building import EdgeList, build_with_numba, build_with_torch
+from oncoprior.models.kernels.sampling import EdgeList, build_with_numba
+from oncoprior.models.x2graph.building import build_with_torch, list_edges
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Sampler:
         numbers = torch.arange(edges.shape[1]) if self.edge_quota == edges.shape[1] else _shuffled(edges.shape[1])
         numbers = numbers.int().to(edges.device)
         self.edges = torch.cat([edges[:, numbers], numbers[None]])
-        self.listed = EdgeList.of(self.edges, genes)
+        self.listed = list_edges(self.edges, genes)
         self.view_order = _shuffled(genes).to(edges.device)
         self.fused = edges.device.type == "cpu"
 
@@ -122,7 +123,7 @@ class Sampler:
             values = values + values.new_full((self.genes,), torch.nan).index_fill_(0, graph.gene.long(), 0)
             ends = graph.gene[graph.edge_index]
             edges = torch.cat([ends, graph.edge[None, ~graph.is_loop]])
-            listed = EdgeList.of(edges if self.directed else edges[:, ends[0] < ends[1]], self.genes)
+            listed = list_edges(edges if self.directed else edges[:, ends[0] < ends[1]], self.genes)
         return self._build(values, order, starts, listed, available)
 
     def _build(self, values: Tensor, order: Tensor, starts: Tensor, listed: EdgeList, available: Tensor) -> Graphs:

@@ -1,4 +1,4 @@
-"""A numba type for 16 float32 numbers that stay in registers.
+"""SIMD in numba: a type for 16 float32 numbers that stay in registers.
 
 LLVM does not vectorise loops as short as a narrow model's width, nor keep a sum over a node's neighbours out of
 memory. It splits this type into whatever vectors the processor has.
@@ -14,17 +14,23 @@ from numba import extending, njit, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from oncoprior.jit import Function, compiled
+
 # Untyped, since numba's stubs count the typing context among an intrinsic's arguments.
 intrinsic: Any = extending.intrinsic
 
 # The kernels allocate nothing, so they can do without reference counts, which would cost more than the arithmetic.
+# `_nrt` and `cgutils` are private to numba, which is why pyproject.toml bounds its version.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-kernel = njit(cache=True, **_OPTIONS)
 inlined = njit(forceinline=True, **_OPTIONS)
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDICES = ir.VectorType(ir.IntType(32), LANES)
+
+
+def kernel(function: Function) -> Function:
+    return compiled(function, **_OPTIONS)
 
 
 class _LanesType(types.Type):

@@ -1,13 +1,13 @@
 """CPU kernels that aggregate, normalise, activate and reduce node states without storing them.
 
-`hidden.py` says what each computes, in torch. Widths are multiples of LANES, and outputs start at zero.
+`x2graph/hidden.py` says what each computes, in torch. Widths are multiples of LANES, and outputs start at zero.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from oncoprior.models.lanes import LANES, add_to, inlined, kernel, load, repeat, span, total, where_positive
+from oncoprior.models.kernels.simd import LANES, add_to, inlined, kernel, load, repeat, span, total, where_positive
 
 MOMENTS, DENSE, POOL, PROJECT = range(4)
 _GEN_EPSILON = 1e-7  # what PyG's GENConv adds to each message

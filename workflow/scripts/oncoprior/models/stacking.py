@@ -9,7 +9,7 @@ from scipy.special import log_softmax, softmax
 from oncoprior.models.balance import row_weights
 
 
-class Pool(NamedTuple):
+class Stacker(NamedTuple):
     weights: np.ndarray  # members x classes, or members x 1
     offsets: np.ndarray  # per class
 
@@ -21,9 +21,9 @@ class Pool(NamedTuple):
         return (logs * self.weights[:, None, :]).sum(0) + self.offsets
 
 
-def fit_pool(
+def fit_stacker(
     probabilities: np.ndarray, labels: np.ndarray, per_class: bool = False, shrinkage: float = 10, balance: float = 0
-) -> Pool:
+) -> Stacker:
     """Minimise the log loss over weights that are not negative, drawn towards their common mean by `shrinkage`.
 
     With `per_class` this is X2Graph's member x class matrix. Otherwise each member has one weight, and each class an
@@ -35,13 +35,13 @@ def fit_pool(
     truth = np.eye(classes)[labels] * counted
     start = np.concatenate([np.full(shape, 1 / members).ravel(), np.zeros(classes)])
 
-    def unpack(vector: np.ndarray) -> Pool:
-        return Pool(vector[:-classes].reshape(shape), vector[-classes:])
+    def unpack(vector: np.ndarray) -> Stacker:
+        return Stacker(vector[:-classes].reshape(shape), vector[-classes:])
 
     def objective(vector: np.ndarray) -> tuple[float, np.ndarray]:
-        pool = unpack(vector)
-        fitted = log_softmax(pool.logits(logs), axis=1)
-        error, unevenness = np.exp(fitted) * counted - truth, pool.weights - pool.weights.mean()
+        stacker = unpack(vector)
+        fitted = log_softmax(stacker.logits(logs), axis=1)
+        error, unevenness = np.exp(fitted) * counted - truth, stacker.weights - stacker.weights.mean()
         by_weight = (logs * error).sum(1) if per_class else (logs * error).sum((1, 2))[:, None]
         # A mild pull to the plain mean keeps the weights finite when a few rows are all called rightly.
         drift = vector - start

@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oncoprior.models.lanes import LANES, add_to, inlined, kernel, load, repeat, span, store, total, where_positive
+from oncoprior.models.kernels.simd import (
+    LANES,
+    add_to,
+    inlined,
+    kernel,
+    load,
+    repeat,
+    span,
+    store,
+    total,
+    where_positive,
+)
 
 
 class Batch(NamedTuple):

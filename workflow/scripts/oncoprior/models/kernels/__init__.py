@@ -1,0 +1,1 @@
+"""The models' numba kernels for the CPU. Each has a twin in plain torch, which serves other devices."""
