@@ -98,7 +98,7 @@ def test_the_time_left_counts_each_rule_and_jobs_side_by_side():
     assert estimate.seconds_left(now=12) == pytest.approx((2 * 2 + 10 * 10) / 2)
 
 
-@pytest.mark.parametrize(("name", "left_out"), [("cpu", set()), ("cuda", {"xgboost", "xgboost-cpu"})])
+@pytest.mark.parametrize(("name", "left_out"), [("cpu", set()), ("cuda", {"gseapy", "xgboost", "xgboost-cpu"})])
 def test_conda_environments_hold_every_dependency_at_the_locked_version(name, left_out):
     locked = dict(line.lower().split("==") for line in (ROOT / "requirements.lock").read_text().split())
     *_, section = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"]
