@@ -74,6 +74,7 @@ def test_a_fault_is_named_with_its_fix_and_breaks_the_schema_too(overrides, line
     [
         *(read_yaml(path) for path in sorted((ROOT / "resources/studies").glob("*.yaml"))),
         {"preset": "paper", "gene_names": None, "cohorts": {"brca": {"survival": None, "evidence": None}}},
+        {"models": {"own": {"type": "sklearn", "estimator": "a.B", "settings": {"c": 1}, "table": "rna"}}},
         task(keep=[1, 2.5, "x"], merge={1: [2, 3]}, group=None, event_by={"time": "t", "limit": 5}),
     ],
 )

@@ -501,6 +501,9 @@ $defs:
     type: object
     properties:
       type: {type: string, description: 'One of the [model types](models.md).'}
+      estimator: {type: string, description: 'For `type: sklearn`, the estimator''s class, as `package.module.Class`.'}
+      table: {type: string, maxLength: 80, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', description: The one of its task's tables
+          that the model reads.}
       network:
         anyOf:
         - {type: string}

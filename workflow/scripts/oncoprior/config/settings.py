@@ -105,6 +105,8 @@ class Complexes(Section):
 
 class Model(Section):
     type: str = key("One of the [model types](models.md).")
+    estimator: Omittable[str] = key("For `type: sklearn`, the estimator's class, as `package.module.Class`.", None)
+    table: Omittable[Name] = key("The one of its task's tables that the model reads.", None)
     network: Omittable[str | References] = key(
         "The prior of X2Graph or GraphReg. A list gives X2Graph's early fusion.", None
     )
