@@ -12,6 +12,7 @@ dependencies:
       - jinja2==3.1.6
       - llvmlite==0.50.0
       - matplotlib==3.11.2
+      - networkx==3.6.1
       - numba==0.68.1
       - optuna==5.1.0
       - pandas==3.1.2

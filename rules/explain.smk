@@ -7,6 +7,7 @@ use rule model_stage as explain with:
         members=f"{TASK}/explain/{{model}}/members.parquet",
         explanation_checks=f"{TASK}/explain/{{model}}/explanation_checks.parquet",
         neighbourhoods=f"{TASK}/explain/{{model}}/neighbourhoods.parquet",
+        graphml=f"{TASK}/explain/{{model}}/neighbourhood.graphml",
         patients=f"{TASK}/explain/{{model}}/patients.tsv",
     log:
         f"{LOGS}/explain/{{task}}/{{model}}.log",

@@ -38,7 +38,7 @@ def enriched(folder, model, signal):
     prior = {"complexes": complexes} if model == "gincco" else {}
     for fold in "01":
         train_fold(splits, {"type": model, "settings": {}}, 0, fold, *at(fold, "predictions"), [rna], **prior)
-    outputs = at("units", "genes", "members", "checks", "near", "patients")
+    outputs = at("units", "genes", "members", "checks", "near", "graphml", "patients")
     explain_model(splits, [rna], at("0", "1"), [model], {"task": "t", "model": model}, *outputs)
     options, disease = {"top_genes": 60, "enrichr": [], "shuffles": 199}, {"library": "library", "term": "disease"}
     explained = at("genes"), at("units"), at("members")

@@ -1,3 +1,4 @@
+import networkx
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from oncoprior import Network, make_model
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.importance import fold_importance, gene_scores, rank_units, stability
-from oncoprior.explain.neighbourhood import neighbourhoods
+from oncoprior.explain.neighbourhood import neighbourhood_graph, neighbourhoods
 from tests.planted import planted_cohort
 
 
@@ -42,3 +43,22 @@ def test_neighbours_come_in_the_order_of_their_rank():
     network = Network.from_pairs(["a", "a", "b"], ["b", "c", "d"])
     found = neighbourhoods({"net": network}, pd.Index(["a", "absent", "c", "d", "b"]), genes=2)
     assert found.to_numpy().tolist() == [["net", "a", 2, "c", 3], ["net", "a", 2, "b", 5]]
+
+
+def test_the_neighbourhood_survives_graphml_with_any_name(tmp_path):
+    odd = '<a & "b">'
+    networks = {"one": Network.from_pairs([odd, odd, "c"], ["b", "c", "d"]), "two": Network.from_pairs(["b"], [odd])}
+    importance = pd.Series([0.4, 0.3, 0.2, 0.1, 0], [odd, "alone", "c", "d", "b"])
+    networkx.write_graphml(neighbourhood_graph(networks, importance, genes=2), tmp_path / "graph")
+    graph = networkx.read_graphml(tmp_path / "graph")
+    assert dict(graph.nodes(data="rank")) == {odd: 1, "alone": 2, "c": 3, "b": 5}
+    assert {other: edge["networks"] for other, edge in graph[odd].items()} == {"b": "one two", "c": "one"}
+    assert graph.number_of_edges() == 2
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_network_goes_to_networkx_and_back(directed):
+    graph = networkx.relabel_nodes(networkx.gnp_random_graph(30, 0.05, seed=0, directed=directed), str)
+    network = Network.from_networkx(graph)
+    assert network.degrees().to_dict() == dict(graph.degree)
+    assert networkx.utils.graphs_equal(network.to_networkx(), graph)

@@ -1,5 +1,6 @@
 """The surroundings of the top genes in a network."""
 
+import networkx
 import numpy as np
 import pandas as pd
 
@@ -18,3 +19,20 @@ def neighbourhoods(networks: dict[str, Network], ranking: pd.Index, genes: int =
             around = ranks.iloc[np.setdiff1d(touching, position)].dropna()
             rows += [(name, network.genes[position], len(around), *near) for near in around.nsmallest(shown).items()]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"degree": int, "neighbour_rank": int})
+
+
+def neighbourhood_graph(
+    networks: dict[str, Network], importance: pd.Series, genes: int = 20, shown: int = 10
+) -> networkx.Graph:
+    """The top `genes` and their best-ranked neighbours, with all edges among them. `importance` runs from the top."""
+    top = importance.index[importance > 0][:genes]
+    near = neighbourhoods(networks, importance.index, len(top), shown)["neighbour"]
+    graph = networkx.DiGraph() if networks and all(own.directed for own in networks.values()) else networkx.Graph()
+    for gene in dict.fromkeys([*top, *near]):
+        rank = importance.index.get_loc(gene) + 1
+        graph.add_node(gene, name=gene, rank=rank, importance=float(importance[gene]), top=rank <= len(top))
+    for name, network in networks.items():
+        for ends in network.restrict(graph).to_networkx().edges:
+            before = [graph.edges[ends]["networks"]] if graph.has_edge(*ends) else []
+            graph.add_edge(*ends, networks=" ".join(dict.fromkeys([*before, name])))
+    return graph

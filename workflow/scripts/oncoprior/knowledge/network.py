@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from oncoprior.storage import PathLike, read_arrow, write_parquet
+
+if TYPE_CHECKING:
+    import networkx
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,21 @@ class Network:
         positions, genes = pd.factorize(ends, sort=True)
         source, target = np.split(positions, 2)
         return cls.from_positions(np.asarray(genes, object), source, target, directed)
+
+    @classmethod
+    def from_networkx(cls, graph: "networkx.Graph") -> Self:
+        """Nodes become genes by their text. Weights and other attributes are not kept."""
+        genes = np.unique(np.array([str(node) for node in graph], object))
+        ends = pd.Index(genes).get_indexer([str(node) for edge in graph.edges() for node in edge])
+        return cls.from_positions(genes, ends[::2], ends[1::2], graph.is_directed())
+
+    def to_networkx(self) -> "networkx.Graph":
+        import networkx
+
+        graph = networkx.DiGraph() if self.directed else networkx.Graph()
+        graph.add_nodes_from(self.genes)
+        graph.add_edges_from(self.genes[self.edges].T.tolist())
+        return graph
 
     @property
     def edge_count(self) -> int:

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import networkx
 import pandas as pd
 
 from oncoprior.cohort.columns import columns_by_table
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
+from oncoprior.explain.neighbourhood import neighbourhood_graph
 from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhoods
 from oncoprior.explain.traits import unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
 from oncoprior.stages.task_data import TaskData
-from oncoprior.storage import tagged, write_parquet, write_tsv
+from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
 
 
 def explain_model(
@@ -28,6 +30,7 @@ def explain_model(
     members: str,
     explanation_checks: str,
     neighbourhoods: str,
+    graphml: str,
     patients: str,
     networks: Sequence[str] = (),
     weights: Sequence[str] = (),
@@ -63,12 +66,16 @@ def explain_model(
     table_of_genes["splits"] = table_of_genes["gene"].map(sum(split_counts)) if split_counts else float("nan")
     gene_of = {column: gene for gene, own in data.gene_columns().items() for column in own}
     table_of_genes = table_of_genes.assign(gene=table_of_genes["gene"].map(gene_of)).dropna(subset="gene")
+    table_of_genes = table_of_genes.drop_duplicates(["class", "gene"])
+    overall = table_of_genes[table_of_genes["class"] == ALL_CLASSES].set_index("gene")["importance"]
     genes_of = {unit: sorted({gene_of[column] for column in own if column in gene_of}) for unit, own in columns.items()}
     checks = pd.DataFrame([stability(folds) | pd.DataFrame(deletions).mean().to_dict()])
 
     write_parquet(tagged(ranked, **tags), importance)
-    write_parquet(tagged(table_of_genes.drop_duplicates(["class", "gene"]), **tags), genes)
+    write_parquet(tagged(table_of_genes, **tags), genes)
     save_sets({unit: own for unit, own in genes_of.items() if own}, members)
     write_parquet(tagged(checks, **tags), explanation_checks)
-    write_parquet(tagged(find_neighbourhoods(graphs, by_gene[ALL_CLASSES].index), **tags), neighbourhoods)
+    write_parquet(tagged(find_neighbourhoods(graphs, overall.index), **tags), neighbourhoods)
+    with atomic(graphml) as scratch:
+        networkx.write_graphml(neighbourhood_graph(graphs, overall), scratch, named_key_ids=True)
     write_tsv(pd.concat(per_patient), patients)
