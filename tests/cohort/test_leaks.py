@@ -12,10 +12,12 @@ TABLE, LABELS = planted_cohort(200)
 NOISE = np.random.default_rng(1).normal(size=200)
 
 
-def screen(tables, kind="features", labels=LABELS):
+def screen(tables, kind="features", labels=LABELS, trusted=()):
     options = {"label": "y", "splits": {"scheme": "kfold", "folds": 5}, "seed": 0}
     kinds = dict.fromkeys(tables, kind)
-    _, steps, excluded = plan_with_exclusions(labels.to_frame("y"), tables, kinds, options, [], GeneNames.empty())
+    _, steps, excluded = plan_with_exclusions(
+        labels.to_frame("y"), tables, kinds, options, [], GeneNames.empty(), trusted
+    )
     return excluded, {step.step: step.reason for step in steps}
 
 
@@ -50,6 +52,14 @@ def test_a_disguised_copy_is_left_out(field):
 @pytest.mark.parametrize("kind", ["expression", "features"])
 def test_the_measurement_that_was_cut_to_make_the_label_is_left_out(kind):
     assert screen({"own": TABLE}, kind, (TABLE["G70"] > TABLE["G70"].quantile(0.7)).astype(str))[0] == ["G70"]
+
+
+def test_a_field_that_the_user_trusts_stays():
+    tables = {"own": clinical(spoiled(LABELS, 4, 4))}
+    assert "trusted_features" in screen(tables)[1]["label leaks in own"]
+    assert screen(tables, trusted=["Field"])[0] == []
+    with pytest.raises(InputError, match="correct the names under trusted_features"):
+        screen(tables, trusted=["feild"])
 
 
 def test_a_code_among_genes_is_left_out():

@@ -317,6 +317,11 @@ $defs:
         default: []
         description: A list, or a reference to one, of genes or features that no model sees. Complexes are found before they
           are removed. A `features` table always loses the task's label, group and `event_by` columns.
+      trusted_features:
+        type: array
+        items: {type: string}
+        default: []
+        description: Features that stay although they all but repeat the label, because they were measured apart from it.
       splits: {$ref: '#/$defs/Splits', description: How patients are held out.}
       metric:
         enum: [accuracy, balanced_accuracy, macro_auc, weighted_auc, macro_f1, weighted_f1, kappa]
@@ -416,6 +421,11 @@ $defs:
         default: []
         description: A list, or a reference to one, of genes or features that no model sees. Complexes are found before they
           are removed. A `features` table always loses the task's label, group and `event_by` columns.
+      trusted_features:
+        type: array
+        items: {type: string}
+        default: []
+        description: Features that stay although they all but repeat the label, because they were measured apart from it.
       splits: {$ref: '#/$defs/Splits', description: How patients are held out.}
       metric:
         enum: [accuracy, balanced_accuracy, macro_auc, weighted_auc, macro_f1, weighted_f1, kappa]

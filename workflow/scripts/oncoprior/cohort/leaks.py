@@ -20,8 +20,12 @@ def plan_with_exclusions(
     options: dict[str, Any],
     unwanted: list[str],
     names: GeneNames,
+    trusted: Iterable[str] = (),
 ) -> tuple[pd.DataFrame, list[Step], list[str]]:
-    """The task's plan, its audit, and the columns that it leaves out. `options` are those of `plan_task`."""
+    """The task's plan, its audit, and the columns that it leaves out. `options` are those of `plan_task`.
+
+    `trusted` features stay however closely they follow the label.
+    """
     plan, steps = plan_task(sheet, tables, kinds, **options)
     columns = {title for table in tables.values() for title in table}
     excluded = _columns_of(unwanted, columns)
@@ -37,8 +41,12 @@ def plan_with_exclusions(
         reason = f"they define the task: {', '.join(sorted(answers)[:5])}"
         steps.append(Step("excluded fields", "features", len(columns), len(columns) - len(answers), reason))
     excluded |= answers
+    if unknown := [feature for feature in trusted if not _columns_of([feature], columns)]:
+        raise InputError(f"The tables have no {few(unknown)}; correct the names under trusted_features.")
     for name, table in tables.items():
-        leaks, leak_steps = _leaks(name, table, kinds[name], plan["label"], excluded, names)
+        vouched = table.columns.intersection(list(_columns_of(trusted, columns)))
+        suspects = table.drop(columns=vouched) if len(vouched) else table
+        leaks, leak_steps = _leaks(name, suspects, kinds[name], plan["label"], excluded, names)
         steps += leak_steps
         excluded |= leaks
     for name, table in tables.items():
@@ -71,6 +79,7 @@ def _leaks(
     count = len(set(table.columns) - excluded)
     kept, named = count - len(leaks), [field + _marked_class(table, field, labels) for field in fields]
     reason = f"WARNING: left out, since they repeat the label or one of its classes: {_listed(named)}"
+    reason += "; if one was measured apart from the label, list it under trusted_features"
     steps = [Step(f"label leaks in {name}", "features", count, kept, reason if leaks else "none found")]
     if markers := [f"{title} (for {of})" for title, of in found.markers.items() if title not in excluded]:
         reason = f"each alone all but separates a class, and stays in: {_listed(markers)}"

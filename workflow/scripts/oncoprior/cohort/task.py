@@ -7,7 +7,6 @@ import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.cohort.labels import make_labels
-from oncoprior.cohort.patients import patient_ids as patient_ids
 from oncoprior.cohort.splits import UnevenFoldsError, fewer_folds, make_splits
 from oncoprior.cohort.ties import Tie, find_ties, link
 from oncoprior.errors import InputError

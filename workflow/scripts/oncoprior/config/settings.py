@@ -165,6 +165,9 @@ class TaskDefaults(Section):
         "removed. A `features` table always loses the task's label, group and `event_by` columns.",
         [],
     )
+    trusted_features: list[str] = key(
+        "Features that stay although they all but repeat the label, because they were measured apart from it.", []
+    )
     splits: Omittable[Splits] = key("How patients are held out.", None)
     metric: Metric = key(
         "What ranks the models. It also sets [how they weigh classes](models.md#protocol).", "balanced_accuracy"

@@ -133,6 +133,10 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
             f"from {listed(_attributions(tasks))}."
         )
     if len(tables["enrichment"]):
-        yield "Enrichment is a one-sided Fisher's exact test, with Benjamini and Hochberg's false discovery rate."
+        yield (
+            "Enrichment counted only top genes that follow the labels, by Westfall and Young's maximum test on "
+            "shuffled labels. A term had to beat both Fisher's exact test and null lists that keep the model's "
+            "complexes and degrees, at Benjamini and Hochberg's false discovery rate."
+        )
         if any("copy_number" in task.tables.values() for task in tasks):
-            yield "With copy number, it counts runs of adjacent cytobands in place of genes, by an exact test."
+            yield "With copy number, the exact test counted runs of adjacent cytobands in place of genes."

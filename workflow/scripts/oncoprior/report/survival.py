@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import survdiff
 
 from oncoprior.cohort.labels import time_to_event
-from oncoprior.cohort.task import patient_ids
+from oncoprior.cohort.patients import patient_ids
 from oncoprior.report.blocks import Block, Paragraph
 from oncoprior.report.canvas import FULL, MAX_SERIES, add_legend, finish, new_axes, series_style, short
 from oncoprior.report.results import TaskResults

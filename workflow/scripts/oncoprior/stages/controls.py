@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oncoprior.evaluate.controls import step_columns
 from oncoprior.evaluate.metrics import score
 from oncoprior.knowledge import nulls
 from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
@@ -48,7 +49,7 @@ def fit_controls(
     tested = data.test_rows(fold)[1]
     truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
     rows = [{"prior": prior, **score(truth, probabilities)} for prior, probabilities in outcomes]
-    table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan))
+    table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan), **step_columns(data.plan))
     table.insert(1, "replicate", table.groupby("prior").cumcount() + number)
     write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
 

@@ -24,7 +24,8 @@ def plan_from_config(
     options = dict(options)
     listed = options.pop("exclude_genes", [])
     unwanted = read_gene_list(exclusion_file, names) if exclusion_file else names.harmonise(listed).tolist()
-    return plan_with_exclusions(sheet, tables, kinds, options, unwanted, names)
+    trusted = options.pop("trusted_features", [])
+    return plan_with_exclusions(sheet, tables, kinds, options, unwanted, names, trusted)
 
 
 def prepare_task(

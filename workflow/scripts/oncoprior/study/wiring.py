@@ -82,7 +82,7 @@ class Wiring:
         return files | self.gene_names(bool(excluded) and task.has_genes)
 
     def task_options(self, task: Task) -> dict[str, Any]:
-        keys = ("label", "keep", "drop", "merge", "event_by", "group", "exclude_genes", "splits")
+        keys = ("label", "keep", "drop", "merge", "event_by", "group", "exclude_genes", "trusted_features", "splits")
         return {key: task.options[key] for key in keys if task.options.get(key)} | {"seed": self.config["seed"]}
 
     def network_options(self, name: str) -> dict[str, Any]:
