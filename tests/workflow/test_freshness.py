@@ -142,6 +142,7 @@ def test_results_without_a_record_do_not_pass_for_current(study):
     for record in [results / ".record.json", *results.rglob(".written.json")]:
         record.unlink()
     (results / "figures/mine.svg").write_text("mine")
+    (results / "tasks/own/of_a_former_rule.parquet").touch()
     with pytest.raises(InputError, match="no record"):
         model_file(study)
     run(study, *RUN, "downloads")

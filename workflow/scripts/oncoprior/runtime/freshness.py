@@ -17,6 +17,7 @@ from oncoprior.runtime.plan import Job, Plan
 from oncoprior.runtime.record import Record, digest
 
 OUTDATED = "outdated"
+_ONLY_JOBS_WRITE = ("tasks/**/*.parquet", "logs/**/*.log", "**/figures/.snakemake_timestamp")
 
 
 class Freshness:
@@ -125,9 +126,10 @@ class Freshness:
         return sha if sha and sha != self.record.first.setdefault(digest([key, Path(file).name]), sha) else None
 
     def _note_unrecorded(self) -> None:
-        """Without a record, a file counts as a result if a rule would write it. Any other is the user's."""
+        """Without a record, a file is a result if a rule would write it or only jobs write its like."""
         paths = (f"{folder}/{name}" for folder, _, names in os.walk(self.results) for name in names)
         found = [*filter(self.plan.rule_for, paths), *unlisted_figures(self.results)]
+        found += [str(path) for pattern in _ONLY_JOBS_WRITE for path in self.results.glob(pattern)]
         aside = self.results / OUTDATED
         self.record.keys |= {file: self.unknown for file in found if not Path(file).is_relative_to(aside)}
 
