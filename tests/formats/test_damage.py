@@ -50,6 +50,16 @@ def test_damaged_trees_in_format_1_are_refused(tmp_path):
     assert "XGBoost's trees" in refusal(tmp_path / "damaged", wrong)
 
 
+def test_a_header_too_long_for_safetensors_is_kept_and_checked(tmp_path, monkeypatch):
+    monkeypatch.setattr("oncoprior.models.archive._LONGEST_HEADER", 10)
+    table, labels = planted_cohort()
+    (model := make_model("ridge").fit(table, labels)).save(tmp_path / "whole")
+    np.testing.assert_array_equal(load_model(tmp_path / "whole").predict_proba(table), model.predict_proba(table))
+    whole = (tmp_path / "whole").read_bytes()
+    assert "header" in array_spans(whole)
+    refusal(tmp_path / "damaged", whole.replace(b'"G11"', b'"G12"'))
+
+
 def test_a_format_1_model_can_be_saved_anew(tmp_path):
     table, old = storage.read_matrix(STORED / "table.parquet"), load_model(STORED / "gincco.safetensors")
     old.save(tmp_path / "new")

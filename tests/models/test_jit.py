@@ -59,4 +59,5 @@ def test_kernels_run_without_anywhere_to_cache_them(package):
     (blocked := package / "models/kernels/__pycache__").touch()
     result = run(package, SIMD, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))
     assert result.stdout.split() == ["6", "0"]
-    assert result.stderr.count("set NUMBA_CACHE_DIR") == 1
+    [line] = result.stderr.splitlines()
+    assert "set NUMBA_CACHE_DIR" in line

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from oncoprior import GeneNames, InputError, read_table
+from oncoprior.predict.frames import conform
 from oncoprior.predict.input_checks import check_table, describe
 
 
@@ -17,6 +18,12 @@ def test_clinical_records_are_refused_by_field(tmp_path):
     assert rejections["word"] and rejections["blank"]
     assert coverage.tolist() == [1, 0.5, 1, 0.5]
     assert "ER=pos" in check_table("clinical", given, known, False, 0.5).rejections["word"]
+
+
+def test_a_frames_words_are_not_taken_for_blanks():
+    known = {"kind": "features", "features": ["age", "ER=Positive", "ER=Negative"]}
+    with pytest.raises(InputError, match="holds 'ER' as words"):
+        conform("clinical", pd.DataFrame({"age": [50], "ER": "Positive"}), known, GeneNames.empty())
 
 
 def test_log_ratios_are_not_taken_for_calls():

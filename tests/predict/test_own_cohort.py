@@ -211,6 +211,11 @@ def test_a_bad_frame_is_named(saved, new, spoil, message):
         Predictor.load(saved).predict(spoil(new[0]))
 
 
+def test_a_scale_is_not_ignored_for_a_frame(saved, new):
+    with pytest.raises(InputError, match="scale applies to files"):
+        Predictor.load(saved).predict(new[0], scale="linear")
+
+
 def test_a_study_and_a_file_are_enough_to_predict(saved, new, tmp_path):
     with pytest.raises(InputError, match="run the study first"):
         Predictor.load(tmp_path)

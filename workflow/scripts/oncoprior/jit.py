@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-import warnings
+import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -28,7 +28,7 @@ def compiled(function: Function, **options: Any) -> Function:
 
 @cache
 def _warn_once() -> None:
-    warnings.warn(_NO_CACHE, stacklevel=1)
+    logging.getLogger(__name__).warning(_NO_CACHE)
 
 
 @cache

@@ -17,6 +17,9 @@ State = dict[str, Any]
 
 MODEL_FORMAT = 2
 
+# safetensors allows 100 MB, with quotes escaped. The header of a very wide table's model is stored as an array.
+_LONGEST_HEADER, _HEADER_KEY = 50_000_000, "header"
+
 
 @dataclass(frozen=True)
 class Archive:
@@ -37,6 +40,9 @@ class Archive:
         }
         # Inside the one entry, since safetensors writes several in no fixed order.
         text = json.dumps(header | {"sha256": _checksum(header, arrays)}, default=_plain)
+        if len(text) > _LONGEST_HEADER:
+            arrays[_HEADER_KEY] = np.frombuffer(text.encode(), np.uint8)
+            text = json.dumps({"format_version": MODEL_FORMAT})
         with atomic(path) as scratch:
             scratch.write_bytes(save(arrays, {"oncoprior": text}))
 
@@ -47,6 +53,8 @@ class Archive:
             with safe_open(path, "numpy") as file:
                 header = json.loads((file.metadata() or {})["oncoprior"])
                 arrays = {key: file.get_tensor(key) for key in file.offset_keys()}
+            if _HEADER_KEY in arrays:
+                header = json.loads(arrays.pop(_HEADER_KEY).tobytes())
             version, written = header["format_version"], header.pop("sha256", None)
             intact = written == _checksum(header, arrays) or (version == 1 and written is None)
             if version > MODEL_FORMAT and not intact:

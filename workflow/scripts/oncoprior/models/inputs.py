@@ -40,8 +40,9 @@ def numbers(frame: pd.DataFrame) -> np.ndarray:
 
 def respell(columns: pd.Index, features: Sequence[Any]) -> pd.Index:
     """`columns`, with those that differ from one absent feature only by case or padding spelled as that feature."""
-    known = pd.Index(features)
-    absent = known[~known.isin(columns)]
+    # As objects, since pandas looks its own strings up one by one.
+    known = pd.Index(features, object)
+    absent = known[~known.isin(columns.astype(object))]
     if absent.empty:
         return columns
     folded = pd.Series(absent, [_fold(name) for name in absent])
@@ -55,14 +56,15 @@ def _fold(name: object) -> str:
 
 def select(frame: pd.DataFrame, features: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
     """Samples x `features`, NaN where the frame lacks one; and which of them it has."""
-    wanted = pd.Index(features)
-    if frame.columns.has_duplicates or not frame.columns.equals(wanted):
-        frame = frame.set_axis(respell(frame.columns, features), axis=1)
-        frame = frame.loc[:, frame.columns.isin(wanted)]
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"The table has several columns for {repeated!r}; keep one, or take their mean.")
-    return numbers(frame.reindex(columns=wanted)), wanted.isin(frame.columns)
+    wanted, columns = pd.Index(features, object), frame.columns.astype(object)
+    if columns.is_unique and columns.equals(wanted):
+        return numbers(frame), np.ones(len(wanted), bool)
+    columns = respell(columns, features)
+    used = columns.isin(wanted)
+    if len(repeated := columns[used & columns.duplicated()]):
+        raise InputError(f"The table has several columns for {repeated[0]!r}; keep one, or take their mean.")
+    frame = frame.loc[:, used].set_axis(columns[used], axis=1)
+    return numbers(frame.reindex(columns=wanted)), wanted.isin(columns)
 
 
 def row_names(table: Features, rows: int) -> pd.Index:

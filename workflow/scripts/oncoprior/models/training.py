@@ -94,6 +94,10 @@ def adamw(parameters: Iterable[Tensor], learning_rate: float, weight_decay: floa
     return AdamW(parameters, learning_rate, weight_decay=weight_decay, fused=True)
 
 
+# The first optimiser imports torch's compiler, for over a second. Made here, it is shared by a study's forked jobs.
+adamw([torch.zeros(1)], 1.0)
+
+
 class _Progress:
     """All that training needs in order to go on."""
 

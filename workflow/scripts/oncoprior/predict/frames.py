@@ -23,6 +23,9 @@ def conform(name: str, frame: pd.DataFrame, known: Description, names: GeneNames
         raise InputError(f"Table {name!r} has the features in its rows; give samples x features, by transposing it.")
     is_genes = known["kind"] != "features"
     frame = frame.set_axis(respell(frame.columns, known["features"]), axis=1)
+    fields = [feature.partition("=")[0] for feature in features[~features.isin(frame.columns)] if "=" in feature]
+    if not is_genes and len(words := frame.columns.intersection(fields)):
+        raise InputError(f"Table {name!r} holds {words[0]!r} as words, not a column for each; give its file instead.")
     if is_genes and known["inferred"]["ids"] != "as_is" and not frame.columns.isin(features).all():
         frame = frame.set_axis(_symbols(frame.columns, features, names), axis=1)
     if is_genes:

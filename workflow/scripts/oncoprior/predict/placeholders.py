@@ -129,7 +129,7 @@ def _constant_genes(values: np.ndarray, profile: Profile, ranges: Ranges, adapt:
     patients = (~np.isnan(values)).sum(0) - 1.0
     if not adapt:
         # Quiet genomes, or copies of one patient, vary little in any gene.
-        patients *= np.minimum(1, np.median(np.nanvar(values[:, others], axis=0) / profile.spread[others] ** 2))
+        patients *= min(1.0, float(np.median(np.nanvar(values[:, others], axis=0) / profile.spread[others] ** 2)))
     too_constant = constant & (patients * (1 - ranges.tie_share) > _EXPECTED_TO_DIFFER)
     if too_constant.sum() >= max(_MIN_TIES, _CONSTANT_SHARE * len(constant)):
         return too_constant | (constant & np.isin(low, low[too_constant]))

@@ -95,6 +95,10 @@ class Predictor:
             if len(names := list(self.details["tables"])) > 1:
                 raise InputError(f"The model reads the tables {', '.join(names)}; name each, as in {names[0]}=FILE.")
             tables = {names[0]: tables}
+        if reading and all(isinstance(given, pd.DataFrame) for given in tables.values()):
+            raise InputError(
+                f"{next(iter(reading))} applies to files; give a frame as samples x genes, already logged."
+            )
         absent = [name for name in self.details["tables"] if name not in tables]
         if absent and not (tables and self.details["optional_tables"]):
             raise InputError(f"The model needs table {absent[0]!r}; give it as {absent[0]}=FILE.")

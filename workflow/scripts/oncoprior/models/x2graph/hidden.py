@@ -181,7 +181,8 @@ class _FusedSoftmax(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, above: Tensor) -> tuple[None, Tensor]:
         out = _zeros(*above.shape)
-        kernels.add_softmax_backward(*map(_array, (*context.saved_tensors, above)), out)
+        first_arc, source, states = map(_array, context.saved_tensors)
+        kernels.add_softmax_backward(first_arc, source, states, _array(above), out)
         return None, torch.from_numpy(out)
 
 
