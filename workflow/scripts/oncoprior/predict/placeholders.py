@@ -89,7 +89,7 @@ def _placeholder(row: np.ndarray, low: np.ndarray, high: np.ndarray, seldom_tied
     # Values that are merely rounded tie about as often one step further on.
     value, count, runner_up = _mode(row[(row < low) | (row > high)])
     if count >= max(_MIN_TIES, 2 * runner_up):
-        excluding = np.count_nonzero(((value < low) | (value > high)) & ~np.isnan(row))
+        excluding = int((((value < low) | (value > high)) & ~np.isnan(row)).sum())
         if count >= _OUT_OF_RANGE_SHARE * max(excluding, len(row) / 4):
             return value
     own = row[seldom_tied & (row > np.fmin.reduce(row))]
