@@ -87,4 +87,4 @@ def _x2graph(data: TaskData, fold: str, recipe: dict[str, Any], real: Network, s
     rewired = (("rewired", nulls.rewire(real, seed)) for seed in seeds)
     for name, network in chain([("real", real), ("no edges", nulls.without_edges(real))], rewired):
         model = make_model(recipe["type"], **recipe["settings"], prior=network).fit(*rows)
-        yield name, model.predict_proba(test)
+        yield name, model.predict_proba(test, check_coverage=False)

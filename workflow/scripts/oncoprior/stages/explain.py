@@ -41,7 +41,7 @@ def explain_model(
     for fold in range(fold_count):
         model, data = load_fitted(names, models[fold::fold_count], weights[fold] if weights else None, task)
         table, labels = data.test_rows(str(fold))
-        probabilities = model.predict_proba(table)
+        probabilities = model.predict_proba(table, check_coverage=False)
         calls = model.classes_[model.decide(probabilities)]
         attributions = model.attribute(table, calls)
         folds.append(fold_importance(attributions, calls))

@@ -50,7 +50,10 @@ def validate_externally(
     plan = data.plan[data.plan["label"].isin(classes)]
     data, prior = with_prior(TaskData(data.table.loc[plan.index, genes], plan, data.kinds), **priors)
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
-    probabilities, roles = model.predict_proba(outside), pd.Series(TEST, labels.index, name="external")
+    probabilities, roles = (
+        model.predict_proba(outside, check_coverage=False),
+        pd.Series(TEST, labels.index, name="external"),
+    )
     predictions = prediction_table(labels, roles, model.classes_, probabilities, model.decide(probabilities))
     groups = test_plan.loc[labels.index, "group"].to_numpy()
     scores = bootstrap(score, *as_positions(predictions), groups=groups).assign(
