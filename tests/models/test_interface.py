@@ -15,10 +15,10 @@ from oncoprior import InputError, Network, load_model, make_model
 from oncoprior.cohort.splits import TEST
 from oncoprior.cohort.task import plan_task
 from oncoprior.knowledge.gene_sets import save_sets
+from oncoprior.models.specs import BUILT_IN
 from oncoprior.stages.fuse import fuse_fold
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet, write_matrix, write_parquet
-from oncoprior.study.model_types import MODEL_TYPES
 from tests.planted import MARKERS, planted_cohort
 
 SETS = {f"set_{start}": [f"G{gene}" for gene in range(start, start + 4)] for start in range(0, 80, 4)}
@@ -56,7 +56,7 @@ def test_a_model_learns_without_validation_rows(model_type):
     assert build(model_type).fit(table, labels, np.zeros(len(table), bool)).score(*planted_cohort(60, seed=1)) > 0.75
 
 
-@pytest.mark.parametrize("model_type", [name for name in TYPES if MODEL_TYPES[name].balance])
+@pytest.mark.parametrize("model_type", [name for name in TYPES if BUILT_IN[name].weighs_classes])
 def test_more_balance_favours_the_small_class(model_type):
     table, new = planted_cohort()[0].iloc[:, 40:], planted_cohort(seed=1)[0]
     labels = np.where(np.arange(len(table)) % 6, "large", "small")

@@ -16,7 +16,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import oncoprior
 from oncoprior import InputError, Network, load_model, make_model
-from oncoprior.study.model_types import MODEL_TYPES
+from oncoprior.models.specs import BUILT_IN
 from tests.planted import MARKERS, planted_cohort
 
 TABLE, LABELS = planted_cohort(genes=20)
@@ -39,7 +39,7 @@ ROUNDING = {"check_methods_subset_invariance", "check_methods_sample_order_invar
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("model_type", MODEL_TYPES)
+@pytest.mark.parametrize("model_type", BUILT_IN)
 def test_the_common_checks_pass(model_type, monkeypatch):
     # TabPFN's weights are a download, so this checks our side of it.
     monkeypatch.setitem(sys.modules, "tabpfn", SimpleNamespace(TabPFNClassifier=lambda **_: LogisticRegression()))
@@ -50,8 +50,8 @@ def test_the_common_checks_pass(model_type, monkeypatch):
 
 
 def test_every_model_is_exported_and_none_is_loaded_early():
-    for model_type, entry in MODEL_TYPES.items():
-        assert getattr(oncoprior, entry.name) is type(make_model(model_type))
+    for model_type, entry in BUILT_IN.items():
+        assert getattr(oncoprior, entry.class_name) is type(make_model(model_type))
     subprocess.run([sys.executable, "-c", "import oncoprior, sys; sys.exit('numpy' in sys.modules)"], check=True)
 
 

@@ -8,15 +8,13 @@ from oncoprior.errors import InputError
 from oncoprior.models import format_1
 from oncoprior.models.archive import Archive, damaged
 from oncoprior.models.base import Model
+from oncoprior.models.specs import BUILT_IN, model_spec
 from oncoprior.storage import PathLike
-from oncoprior.study.model_types import MODEL_TYPES
 
 
 def model_class(model_type: str) -> type[Model]:
-    if model_type not in MODEL_TYPES:
-        raise InputError(f"Unknown model type {model_type!r}; choose one of {', '.join(MODEL_TYPES)}.")
-    entry = MODEL_TYPES[model_type]
-    return getattr(import_module(entry.module), entry.name)
+    spec = model_spec(model_type)
+    return getattr(import_module(spec.module), spec.class_name)
 
 
 def make_model(model_type: str, **settings: Any) -> Model:
@@ -31,7 +29,7 @@ def make_model(model_type: str, **settings: Any) -> Model:
 
 
 def from_archive(archive: Archive) -> Model:
-    type_of = {entry.name: model_type for model_type, entry in MODEL_TYPES.items()}
+    type_of = {spec.class_name: spec.name for spec in BUILT_IN.values()}
     members = {name: from_archive(member) for name, member in archive.members.items()}
     return model_class(type_of.get(archive.kind, archive.kind)).from_archive(archive, members)
 

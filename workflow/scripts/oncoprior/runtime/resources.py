@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from oncoprior.study.model_types import MODEL_TYPES
 from oncoprior.study.study import Study
 
 # How many times larger a file's content is than the file. Copy number has five values, in long runs.
@@ -59,4 +58,4 @@ class JobResources:
         return self.study.config["jobs_per_gpu"] * self.gpus(wildcards)
 
     def _uses_torch(self, model: str) -> bool:
-        return any(MODEL_TYPES[self.study.model(part)["type"]].torch for part in self.study.parts_of(model))
+        return any(self.study.spec(part).gpu for part in self.study.parts_of(model))

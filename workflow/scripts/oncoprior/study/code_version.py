@@ -7,7 +7,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Adding a model type, rewording a config error or running jobs another way changes no result.
-_IGNORED = ("oncoprior.study", "oncoprior.runtime")
+_IGNORED = ("oncoprior.study", "oncoprior.runtime", "oncoprior.models.spec")
 _ASSET_SUFFIXES = (".html", ".j2", ".jinja", ".css", ".js", ".mplstyle", ".tsv", ".yaml", ".txt")
 
 

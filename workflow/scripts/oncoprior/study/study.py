@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from oncoprior.cohort.kinds import DEFAULT_KIND, KINDS, table_kind
 from oncoprior.config import ROOT, Config, lookup, merge
 from oncoprior.errors import InputError
-from oncoprior.study.model_types import MODEL_TYPES
-
-# The key in a model's entry that names its prior.
-_PRIOR_KEYS = {"x2graph": "network", "graphreg": "network", "gincco": "complexes", "fusion": "members"}
+from oncoprior.models import CLASS_BALANCE
+from oncoprior.models.spec import Context, ModelSpec
+from oncoprior.models.specs import model_spec
+from oncoprior.study.model_checks import check_entry, check_member, check_tables, check_uses
 
 
 @dataclass(frozen=True)
 class Task:
     name: str
     cohort: str
-    kinds: dict[str, str]  # by table; the first table sets the patients and the priors' genes
+    kinds: dict[str, str]  # by table; the first table sets the patients
     models: list[str]  # members of fusions included
     options: Config
 
@@ -26,7 +27,7 @@ class Task:
 
     @property
     def has_genes(self) -> bool:
-        return any(kind != "features" for kind in self.kinds.values())
+        return any(table_kind(kind).has_genes for kind in self.kinds.values())
 
     @property
     def folds(self) -> list[str]:
@@ -37,11 +38,17 @@ class Task:
         return [model for model in self.options[purpose] if model in self.models]
 
 
+class Graphs(NamedTuple):
+    table: str
+    network: str
+    pruning: str
+
+
 class Study:
     def __init__(self, config: Config, folder: Path = Path()) -> None:
         self.config, self.folder = config, folder
         for model_type in config["settings"]:
-            lookup(MODEL_TYPES, model_type, "model type under settings")
+            model_spec(model_type)
         self.external = {
             name: lookup(config["external"], name, "external validation") for name in config["run_external"]
         }
@@ -49,8 +56,10 @@ class Study:
         self.tasks = {name: self._task(name) for name in dict.fromkeys(config["run"] + borrowed)}
         self.run = [self.tasks[name] for name in config["run"]]
         for name, pair in self.external.items():
-            if any(self.model(model)["type"] == "fusion" for model in pair["models"]):
-                raise InputError(f"External validation {name!r} lists a fusion; list its members instead.")
+            for model in pair["models"]:
+                if self.spec(model).fuses:
+                    raise InputError(f"External validation {name!r} lists a fusion; list its members instead.")
+                self._check_model(self.tasks[pair["train"]], model)
         for reference in self.references():
             if not self.download(reference) and not (path := self.folder / self.path(reference)).is_file():
                 raise InputError(f"The file {path} does not exist; correct {reference!r} in the config, or data_dir.")
@@ -85,7 +94,9 @@ class Study:
         return lookup(self.config["cohorts"], name, "cohort")
 
     def table(self, cohort: str, name: str) -> Config:
-        return {"kind": "expression"} | lookup(self.cohort(cohort)["tables"], name, f"table of cohort {cohort}:")
+        table = {"kind": DEFAULT_KIND} | lookup(self.cohort(cohort)["tables"], name, f"table of cohort {cohort}:")
+        lookup(KINDS, table["kind"], f"kind of table {name}:")
+        return table
 
     def network(self, name: str) -> Config:
         return lookup(self.config["networks"], name, "network")
@@ -95,13 +106,40 @@ class Study:
 
     def model(self, name: str) -> Config:
         model: Config = lookup(self.config["models"], name, "model")
-        lookup(MODEL_TYPES, model["type"], f"type of model {name}:")
-        needed = _PRIOR_KEYS.get(model["type"])
-        if {key for key in _PRIOR_KEYS.values() if key in model} != {needed} - {None}:
-            raise InputError(
-                f"Model {name!r} is of type {model['type']}; give it {needed or 'no prior'}, and no other."
-            )
+        check_entry(name, model)
         return model
+
+    def spec(self, model: str) -> ModelSpec:
+        return model_spec(self.model(model)["type"])
+
+    def table_of(self, task: Task, model: str) -> str:
+        """The table that a model's priors, pruning and `by_kind` follow: the one that it names, or the first."""
+        return self.tables_of(task, model)[0]
+
+    def tables_of(self, task: Task, model: str) -> list[str]:
+        """All that a model reads, in the task's order."""
+        entry, spec = self.model(model), self.spec(model)
+        if spec.fuses:
+            read = {table for member in entry["members"] for table in self.tables_of(task, member)}
+            return [table for table in task.kinds if table in read]
+        return [entry.get("table", task.table)] if "table" in entry or spec.one_table else list(task.kinds)
+
+    def graphs_of(self, task: Task, model: str) -> list[Graphs]:
+        """The stored graphs that a model's jobs read. A table that some member needs whole is read whole."""
+        parts = {part: self.spec(part).reads_graphs for part in self.parts_of(model)}
+        whole = {table for part, as_graphs in parts.items() if not as_graphs for table in self.tables_of(task, part)}
+        found = [
+            Graphs(table, network, "pruned" if self.settings(task, part).get("prune") else "whole")
+            for part in parts
+            if (table := self.table_of(task, part)) not in whole
+            for network in self.networks_of(part)
+        ]
+        return list(dict.fromkeys(found))
+
+    def needs_positions(self, task: Task, model: str) -> bool:
+        """Whether a model's jobs read the genes' positions, from the table of gene names."""
+        kinds = (table_kind(task.kinds[table]) for table in self.tables_of(task, model))
+        return self.spec(model).reads_positions and any(kind.along_genome for kind in kinds)
 
     def networks_of(self, model: str) -> list[str]:
         network = self.model(model).get("network", [])
@@ -113,20 +151,33 @@ class Study:
 
     def settings(self, task: Task, name: str) -> dict[str, Any]:
         """A model's constructor arguments, but for its prior."""
-        model, kind = self.model(name), task.kinds[task.table]
-        implied: dict[str, Config] = {
-            "x2graph": {"prune": kind == "copy_number"},
-            "xgboost": {"max_features": 5000} if kind == "expression" else {},
-            "ensemble": {"tables": task.kinds, "metric": task.options["metric"]},
-        }
-        layers = self.config["settings"].get(model["type"]), model.get("settings"), model.get("by_kind", {}).get(kind)
-        settings = {"seed": self.config["seed"]} | implied.get(model["type"], {})
-        if balance := MODEL_TYPES[model["type"]].balance:
+        model, spec, metric = self.model(name), self.spec(name), task.options["metric"]
+        kinds = {table: table_kind(task.kinds[table]) for table in self.tables_of(task, name)}
+        context = Context(kinds, metric, {member: self.tables_of(task, member) for member in model.get("members", [])})
+        settings = {"seed": self.config["seed"]} | spec.implied(context)
+        if spec.weighs_classes:
             # One weighting for all of a task's models, or the leaderboard would rank their weightings.
-            settings[balance] = 1.0 if task.options["metric"] == "balanced_accuracy" else 0.6
-        for layer in layers:
+            settings["class_balance"] = 1.0 if metric == "balanced_accuracy" else CLASS_BALANCE
+        by_kind = model.get("by_kind", {}).get(context.kind.name)
+        for layer in (self.config["settings"].get(spec.name), model.get("settings"), by_kind):
             settings |= layer or {}
         return settings
+
+    def recipe(self, task: Task, name: str) -> dict[str, Any]:
+        """What a job needs in order to build a model, and to pick its tables from the task's."""
+        return {
+            "type": self.spec(name).name,
+            "settings": self.settings(task, name),
+            "tables": self.tables_of(task, name),
+        }
+
+    def null_recipe(self, task: Task, name: str) -> dict[str, Any]:
+        recipe, spec = self.recipe(task, name), self.spec(name)
+        smaller = self.config["verdict"].get(spec.name, {}) if spec.slow_nulls else {}
+        return recipe | {"settings": recipe["settings"] | smaller}
+
+    def trials(self, task: Task, name: str) -> int:
+        return (self.config | task.options | self.model(name))["trials"] if self.spec(name).searched else 0
 
     def evidence(self, task: Task) -> Config:
         return (task.has_genes and task.chosen("explain") and self.cohort(task.cohort).get("evidence")) or {}
@@ -152,7 +203,7 @@ class Study:
             found += [*self.cohort(task.cohort)["samples"], task.options.get("exclude_genes")]
             for name, kind in task.kinds.items():
                 found += [self.table(task.cohort, name).get(key) for key in ("source", "columns")]
-                if kind != "features":
+                if table_kind(kind).has_genes:
                     found += [self.config["gene_names"], *self.config["enrichment"]["libraries"]]
             found += [self.evidence(task).get(key) for key in ("genes", "library")]
             found += [source for name in self.networks_used(task, models) for source in self.network(name)["sources"]]
@@ -167,22 +218,16 @@ class Study:
         kinds = {table: self.table(cohort, table)["kind"] for table in tables}
         listed = [*options["models"], *options.get("more_models", [])]
         models = list(dict.fromkeys(part for model in listed for part in (model, *self.parts_of(model))))
+        task = Task(name, cohort, kinds, models, options)
         for model in [*models, options["final_model"]]:
-            self._check_members(model, len(kinds))
-        for model in options["explain"]:
-            types = [self.model(part)["type"] for part in self.parts_of(model)]
-            # Complexes of different models cannot be ranked together.
-            if not all(MODEL_TYPES[each].explains for each in types) or ("gincco" in types and len(types) > 1):
-                raise InputError(f"Task {name!r} lists {model!r} under explain, but it has no explanation; remove it.")
-        for model in options["nulls"]:
-            if self.model(model)["type"] not in ("gincco", "x2graph"):
-                raise InputError(f"Task {name!r} lists {model!r} under nulls; only gincco and x2graph models have any.")
-        return Task(name, cohort, kinds, models, options)
+            self._check_model(task, model)
+        used = [*options["explain"], *options["nulls"], options["final_model"]]
+        parts = {model: {part: self.spec(part) for part in (model, *self.parts_of(model))} for model in used}
+        check_uses(name, options, parts)
+        return task
 
-    def _check_members(self, model: str, tables: int) -> None:
-        members = self.model(model).get("members", [])
-        for member in members:
-            if self.model(member)["type"] in ("fusion", "ensemble"):
-                raise InputError(f"{model!r} cannot fuse {member!r}, which is fitted on validation rows; remove it.")
-        if tables > 1 and len({bool(self.networks_of(member)) for member in members}) > 1:
-            raise InputError(f"{model!r} fuses models of the first table with models of all tables; use the ensemble.")
+    def _check_model(self, task: Task, model: str) -> None:
+        for member in self.model(model).get("members", []):
+            check_member(model, member, self.spec(member))
+        for part in self.parts_of(model):
+            check_tables(task.name, task.kinds, part, self.spec(part), self.tables_of(task, part))

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.study.code_version import code_version
-from oncoprior.study.model_types import MODEL_TYPES
 from oncoprior.study.study import Study, Task
 
 Files = dict[str, Any]
@@ -41,8 +40,8 @@ class Wiring:
         return f"{name}@{code_version(module, *also)}"
 
     def model_stage(self, name: str, model: str, *also: str) -> str:
-        types = {self.study.model(part)["type"] for part in (model, *self.study.parts_of(model))}
-        return self.stage(name, *also, *sorted(MODEL_TYPES[model_type].module for model_type in types))
+        modules = {self.study.spec(part).module for part in (model, *self.study.parts_of(model))}
+        return self.stage(name, *also, *sorted(modules))
 
     def files(self, **references: Any) -> Files:
         """The paths of those values that refer to a source. Lists and absent values are left to `params`."""
@@ -125,7 +124,7 @@ class Wiring:
 
     def trials(self, task: Task, name: str) -> int:
         model = self.study.model(name)
-        return (self.config | task.options | model)["trials"] if MODEL_TYPES[model["type"]].searched else 0
+        return (self.config | task.options | model)["trials"] if self.study.spec(name).searched else 0
 
     def fold_files(self, task: Task, models: list[str], file: str, folds: list[str] | None = None) -> list[str]:
         folder = self.task_folder(task)
