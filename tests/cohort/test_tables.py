@@ -29,7 +29,7 @@ def read(tmp_path):
 
 
 def reasons(table):
-    return " ".join(step.reason for step in table.steps)
+    return " ".join(step.detail for step in table.steps)
 
 
 @pytest.mark.parametrize("logged", [True, False])
@@ -37,7 +37,10 @@ def test_one_sample_on_another_scale_is_named(read, logged):
     logs = pd.DataFrame(np.random.default_rng(0).normal(7, 2, (120, 450)).clip(0).round(2), GENES).add_prefix("P")
     usual, other = (logs, 2**logs) if logged else (2**logs, logs)
     assert "WARNING" not in reasons(read(usual))
-    assert f"1 of its samples look {'un' * logged}logged ('P1')" in reasons(read(usual.assign(P1=other["P1"])))
+    [warning] = [step for step in read(usual.assign(P1=other["P1"])).steps if step.severity == "warning"]
+    assert f"1 of its samples look {'un' * logged}logged" in warning.reason
+    assert warning.examples == "'P1'"
+    assert "P1" not in warning.remark
 
 
 @pytest.mark.parametrize("orientation", ["genes_in_rows", "samples_in_rows"])

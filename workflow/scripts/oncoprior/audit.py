@@ -11,6 +11,8 @@ INFO: Final = "info"
 WARNING: Final = "warning"
 # The steps that are looked up by name. A CLASS step keeps the samples of its subject.
 CLASS, READ_AS = "class", "read as"
+# Where the reasons of 0.2.0 name samples.
+_EXAMPLES_IN_PROSE = {"groups": r", (such as .*)(?=\)$)", "annotation columns": r": (.*)"}
 
 
 class Step(NamedTuple):
@@ -36,11 +38,15 @@ class Step(NamedTuple):
         """The reason, marked if it is a warning. It names no sample."""
         return f"WARNING: {self.reason}" if self.severity == WARNING else self.reason
 
+    @property
+    def detail(self) -> str:
+        """The remark with its examples, for the data's owner."""
+        return f"{self.remark}: {self.examples}" if self.examples else self.remark
+
     def line(self) -> str:
         """The step as `check` prints it."""
         counts = "" if self.kept is None else f"{self.kept:>9,} of {self.before:<9,} {self.unit}"
-        examples = f" ({self.examples})" if self.examples else ""
-        return f"{self.title:<26} {counts:<31} {self.remark}{examples}".rstrip()
+        return f"{self.title:<26} {counts:<31} {self.detail}".rstrip()
 
 
 def read_as(inferred: Mapping[str, str]) -> list[Step]:
@@ -64,7 +70,7 @@ def audit_table(sections: Iterable[tuple[str, Iterable[Step]]]) -> "pd.DataFrame
 
 def table_steps(audit: "pd.DataFrame") -> list[Step]:
     """The rows of an audit table as steps."""
-    rows = audit[[field for field in Step._fields if field in audit]]
+    rows = audit[[field for field in Step._fields if field in audit]].fillna({"unit": ""})
     return [_restore(fields) for fields in rows.to_numpy(object, na_value=None)]
 
 
@@ -77,6 +83,9 @@ def _from_prose(step: Step) -> Step:
     """Results of 0.2.0 have five fields, and the others within their text."""
     if step.reason.startswith("WARNING: "):
         step = step._replace(severity=WARNING, reason=step.reason.removeprefix("WARNING: "))
+    pattern = _EXAMPLES_IN_PROSE.get(step.step)
+    if pattern and (found := re.search(pattern, step.reason, re.DOTALL)):
+        return step._replace(reason=step.reason.replace(found[0], ""), examples=found[1])
     if named := re.fullmatch(f"({CLASS}|{READ_AS}):? (.*)", step.step, re.DOTALL):
         return step._replace(step=named[1], subject=named[2])
     return step

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from oncoprior.audit import Step
+from oncoprior.audit import WARNING, Step
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 
@@ -50,10 +50,12 @@ def stray_samples(values: np.ndarray, samples: list[str], scale: str) -> list[St
     votes = {samples[suspect]: _sample_scale(values[:, suspect]) for suspect in suspects}
     odd = [name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != unlogged]
     reason = (
-        f"WARNING: the table is read as {scale}, but {len(odd)} of its samples look "
-        f"{'logged' if unlogged else 'unlogged'} ({few(odd)}); bring them to the same unit, or remove them"
+        f"the table is read as {scale}, but {len(odd)} of its samples look "
+        f"{'logged' if unlogged else 'unlogged'}; remove these, or bring them to the same unit"
     )
-    return [Step("mixed scales", "samples", len(samples), len(samples), reason)] if odd else []
+    return (
+        [Step("mixed scales", "samples", len(samples), len(samples), reason, WARNING, examples=few(odd))] if odd else []
+    )
 
 
 def _sample_scale(values: np.ndarray) -> str | None:
@@ -81,10 +83,10 @@ def _are_estimated_counts(values: np.ndarray) -> bool:
     return len(small) >= 50 and bool((small == np.rint(small)).mean() > 1 / 3)
 
 
-def to_log_scale(values: np.ndarray, scale: str, source: str) -> None:
+def to_log_scale(values: np.ndarray, scale: str, source: str) -> list[Step]:
     """Transform genes x samples in place."""
     if scale not in DESCRIPTIONS:
-        return
+        return []
     if np.fmin.reduce(values, axis=None) < 0:
         raise InputError(
             f"{source} has negative values, so it cannot be on the scale {scale}; set scale to log or zscore."
@@ -94,3 +96,4 @@ def to_log_scale(values: np.ndarray, scale: str, source: str) -> None:
         values *= (1e6 / np.where(library > 0, library, 1)).astype(np.float32)
     values += 1
     np.log2(values, out=values)
+    return [Step("scale", "genes", len(values), len(values), DESCRIPTIONS[scale])]

@@ -1,38 +1,22 @@
 """A table of measurements, as people have it, turned into samples x features."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
-from oncoprior.audit import Step
-from oncoprior.cohort.barcodes import choose, infer_barcodes, primary_patients
-from oncoprior.cohort.features import encode_features
-from oncoprior.cohort.gene_axis import GeneLabels, count_genes, id_type, infer_orientation, is_summary, name_genes
-from oncoprior.cohort.matrix_cells import LABEL_KEYS, read_cells
-from oncoprior.cohort.samples import ID_COLUMNS, match_samples, read_sheet, tidy_id
-from oncoprior.cohort.scales import DESCRIPTIONS, SCALES, infer_scale, stray_samples, to_log_scale
-from oncoprior.errors import InputError
-from oncoprior.sources.cells import few, is_total, key
-from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS
+from oncoprior.cohort.barcodes import choose
+from oncoprior.cohort.kinds import DEFAULT_KIND, table_kind
+from oncoprior.cohort.reading import ReadOptions, Table
+from oncoprior.cohort.scales import SCALES
 from oncoprior.sources.gene_names import GeneNames
-from oncoprior.sources.matrix import Labels
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
 
-
-@dataclass
-class Table:
-    values: pd.DataFrame  # float32, samples x features
-    steps: list[Step]
-    inferred: dict[str, str]
+__all__ = ["Table", "read_table"]
 
 
 def read_table(
     path: PathLike,
     names: GeneNames,
-    kind: str = "expression",
+    kind: str = DEFAULT_KIND,
     orientation: str = "auto",
     scale: str = "auto",
     ids: str = "auto",
@@ -42,163 +26,11 @@ def read_table(
     features: Sequence[str] | None = None,
 ) -> Table:
     """Read a table; docs/input-files.md has the rules. `columns` and `features` apply to the kind `features`."""
-    choose("kind", kind, ("expression", "copy_number", "features"))
+    reader = table_kind(kind)
     choose("orientation", orientation, ("auto", "genes_in_rows", "samples_in_rows"))
     choose("scale", scale, ("auto", *SCALES))
     choose("ids", ids, ("auto", "symbol", "entrez", "ensembl", "as_is"))
-    table = TableFile.open(path)
     hint = None if samples is None else list(samples)
-    if kind != "features":
-        return _read_genes(table, names, kind, orientation, scale, ids, barcodes, hint)
-    sheet, steps, barcodes = read_sheet(table, None, barcodes, hint)
-    values, encoding = encode_features(sheet.rename_axis("sample"), str(path), columns, features)
-    inferred = {"orientation": "samples_in_rows", "scale": "none", "ids": "as_is", "barcodes": barcodes}
-    return Table(values, steps + encoding, inferred)
-
-
-def _read_genes(
-    table: TableFile,
-    names: GeneNames,
-    kind: str,
-    orientation: str,
-    scale: str,
-    ids: str,
-    barcodes: str,
-    hint: list[str] | None,
-) -> Table:
-    table, labels, header, values, passed_over = read_cells(table, names)
-    source = str(table.path)
-    if orientation == "auto":
-        titled = table.find(*GENE_COLUMNS) is not None
-        orientation = infer_orientation(list(labels.values())[:4], header, names, hint, titled, source)
-    if orientation == "genes_in_rows":
-        genes, ids = _gene_labels(table, labels, names, ids)
-        sample_ids, used = header, [column for column in genes if column is not None]
-    else:
-        sample_ids = _sample_labels(table, labels, names, hint)
-        ids = id_type(header) if ids == "auto" else ids
-        genes, used, values = _only(header, ids), [sample_ids], values.T
-    steps = []
-    if unused := [table.header[p] for p, column in labels.items() if all(column is not u for u in used)] + passed_over:
-        unit, count = ("samples" if orientation == "genes_in_rows" else "genes"), len(header)
-        steps.append(Step("annotation columns", unit, count + len(unused), count, f"not used: {few(unused, 8)}"))
-
-    written = [column for column in genes if column is not None]
-    summary = np.any([[is_summary(label) for label in column] for column in written], axis=0)
-    if summary.any():
-        reason = f"totals, not genes: {few(np.array(written[-1], object)[summary], 5)}"
-        steps.append(Step("summary rows", "genes", len(summary), int((~summary).sum()), reason))
-        genes = GeneLabels(*(None if column is None else list(np.array(column, object)[~summary]) for column in genes))
-        values = _compact(values, np.flatnonzero(~summary))
-    if not len(values):
-        raise InputError(f"{source} has no genes; give a table of genes and samples.")
-
-    barcodes = infer_barcodes(sample_ids, barcodes)
-    kept, sample_steps = _choose_samples(values, [tidy_id(sample) for sample in sample_ids], barcodes, table)
-    if len(kept) < values.shape[1]:
-        values = values[:, list(kept.values())]
-    if scale == "auto" and kind == "expression":
-        scale = infer_scale(values, list(kept), source)
-        steps += stray_samples(values, list(kept), scale)
-    elif scale == "auto":
-        scale = "none"
-    to_log_scale(values, scale, source)
-    if scale in DESCRIPTIONS:
-        steps.append(Step("scale", "genes", len(values), len(values), DESCRIPTIONS[scale]))
-
-    final, naming = (np.array(genes.symbol, object), []) if ids == "as_is" else name_genes(genes, names)
-    if not any(final):
-        raise InputError(f"{source} has no gene names or ids; put them in the first column or the header.")
-    values, gene_names, merging = _collapse(values, final, whole_calls=kind == "copy_number")
-    frame = pd.DataFrame(values.T, pd.Index(list(kept), name="sample"), gene_names, copy=False)
-    inferred = {"orientation": orientation, "scale": scale, "ids": ids, "barcodes": barcodes}
-    return Table(frame, sample_steps + steps + naming + merging, inferred)
-
-
-def _only(labels: list[str], ids: str) -> GeneLabels:
-    return GeneLabels(*(labels if ids in kinds else None for kinds in (("symbol", "as_is"), ("entrez",), ("ensembl",))))
-
-
-def _gene_labels(table: TableFile, labels: Labels, names: GeneNames, ids: str) -> tuple[GeneLabels, str]:
-    """Pick the columns that identify genes, and say which kind of id leads."""
-    first = next(iter(labels))
-    if ids == "as_is":
-        return _only(labels[first], ids), ids
-    titled = [p for name in (*ENTREZ_COLUMNS, *GENE_COLUMNS) for p in labels if table.keys[p] == key(name)]
-    recognised = [p for p in labels if 2 * count_genes(labels[p][:500], names) > len(labels[p][:500])]
-    found: dict[str, list[str]] = {}
-    for position in [*titled, *recognised] or [first]:
-        found.setdefault(id_type(labels[position]), labels[position])
-    # GISTIC's "Gene ID" and a column of row numbers are not Entrez ids, so beside names only a clear title counts.
-    if len(found) > 1 and table.find(*ENTREZ_COLUMNS) is None:
-        found.pop("entrez", None)
-    if ids == "auto":
-        ids = next(kind for kind in ("entrez", "ensembl", "symbol") if kind in found)
-    if ids not in found or ids == "symbol":
-        return _only(found.get(ids, labels[first]), ids), ids
-    return GeneLabels(found.get("symbol"), found["entrez"] if ids == "entrez" else None, found.get("ensembl")), ids
-
-
-def _sample_labels(table: TableFile, labels: Labels, names: GeneNames, hint: list[str] | None) -> list[str]:
-    for position in list(labels)[1:]:
-        title = table.header[position]
-        if key(title) not in LABEL_KEYS and not names.is_empty and names.resolve([title])[0] == title:
-            raise InputError(
-                f"{table.path}: {few(labels[position], 1)} in the column of gene {title!r} is not a number; "
-                "correct it, or leave the cell empty if the value is missing."
-            )
-    titled = [position for name in ID_COLUMNS for position in labels if table.keys[position] == key(name)]
-    candidates = [labels[position] for position in (*titled, *labels)]
-    return max(candidates, key=lambda column: (len(match_samples(column, hint or [])), len(set(column))))
-
-
-def _choose_samples(
-    values: np.ndarray, samples: list[str], barcodes: str, table: TableFile
-) -> tuple[dict[str, int], list[Step]]:
-    """The name and column of each sample to keep."""
-    kept: dict[str, int] = {}
-    empty = np.isnan(np.fmax.reduce(values, axis=0))
-    for position in np.flatnonzero(~empty).tolist():
-        if is_total(sample := samples[position]):
-            continue
-        if not sample:
-            raise InputError(f"{table.path}: sample number {position + 1} has values but no id; give it one.")
-        first = kept.setdefault(sample, position)
-        if first != position and not np.array_equal(values[:, first], values[:, position], equal_nan=True):
-            raise InputError(f"{table.path} has sample {sample!r} twice with different values; rename or remove one.")
-    if not kept:
-        raise InputError(f"{table.path} has no sample with values; give a table of genes and samples.")
-    steps = [
-        Step("read table", "samples", len(samples), len(kept), f"distinct samples with values in {table.path.name}")
-    ]
-    if barcodes == "tcga":
-        columns = list(kept.values())
-        patients, barcode_steps = primary_patients(list(kept), table.path.name)
-        return {patient: columns[position] for patient, position in patients.items()}, steps + barcode_steps
-    return kept, steps
-
-
-def _collapse(values: np.ndarray, genes: np.ndarray, whole_calls: bool) -> tuple[np.ndarray, list[str], list[Step]]:
-    """Drop unnamed rows, and give rows of one gene their mean within each sample."""
-    named = np.flatnonzero(genes != "")
-    codes, names = pd.factorize(genes[named])
-    by_gene, sizes = named[np.argsort(codes, kind="stable")], np.bincount(codes)
-    starts = np.cumsum(sizes) - sizes
-    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
-        block = values[by_gene[start : start + size]]
-        counts = (~np.isnan(block)).sum(0)
-        mean = np.nansum(block, axis=0) / np.where(counts, counts, np.nan)
-        if whole_calls:
-            mean = np.where((block % 1 > 0).any(0), mean, np.trunc(mean + np.copysign(0.5, mean)))
-        values[by_gene[start]] = mean
-    rule = "rows of one gene become their mean in each sample" + ("; whole calls stay whole" if whole_calls else "")
-    step = Step("duplicate genes", "genes", len(named), len(names), rule)
-    return _compact(values, by_gene[starts]), names.tolist(), [step]
-
-
-def _compact(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The rising `rows`, moved up in place so that the matrix is never held twice."""
-    kept = values[: len(rows)]
-    for start in range(0, len(rows), 256) if len(rows) < len(values) else ():
-        kept[start : start + 256] = values[rows[start : start + 256]]
-    return kept
+    return reader.read(
+        TableFile.open(path), ReadOptions(names, orientation, scale, ids, barcodes, columns, hint, features)
+    )

@@ -7,17 +7,25 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from oncoprior.audit import Step
 from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.features import text_fields
+from oncoprior.cohort.kinds import table_kind
 from oncoprior.cohort.labels import column
 from oncoprior.cohort.patients import is_patient_title, patient_ids
 from oncoprior.sources.cells import fold
 
 
 class Tie(NamedTuple):
-    cause: str  # completes "samples that ..."
+    reason: str  # completes "samples that ..."
     remedy: str
     pairs: list[tuple[str, str]]
+    examples: str = ""
+
+    @property
+    def cause(self) -> str:
+        """The reason with its examples, inside the brackets that end it."""
+        return f"{self.reason[:-1]}, such as {self.examples})" if self.examples else self.reason
 
 
 def find_ties(
@@ -27,7 +35,7 @@ def find_ties(
     fields = sheet.drop(columns=column(sheet, label).name)
     ids: dict[str, pd.Series] = {}
     for name, table in tables.items():
-        ids |= patient_ids(_patient_fields(table).reindex(sheet.index)) if kinds[name] == "features" else {}
+        ids |= patient_ids(_patient_fields(table).reindex(sheet.index)) if table_kind(kinds[name]).has_fields else {}
     ties = []
     for what, values in (ids | patient_ids(fields)).items():
         remedy = "keep one sample of each patient in the sheet"
@@ -38,9 +46,10 @@ def find_ties(
         values = column(sheet, group).map(fold, na_action="ignore")
         ties.append(Tie(f"share a value of {values.name}", "remove the task's group", _groupmates(values)))
     labelled = set(sheet.index)
-    if twins := [pair for pair in duplicate_pairs(*tables.values()) if labelled.issuperset(pair)]:
-        cause = f"look like duplicates ({len(twins)} pairs, such as {' and '.join(twins[0])})"
-        ties.append(Tie(cause, "keep one sample of each duplicate in the sheet", twins))
+    compared = [table_kind(kinds[name]).identifying(table) for name, table in tables.items()]
+    if twins := [pair for pair in duplicate_pairs(*compared) if labelled.issuperset(pair)]:
+        reason = f"look like duplicates ({len(twins)} pairs)"
+        ties.append(Tie(reason, "keep one sample of each duplicate in the sheet", twins, " and ".join(twins[0])))
     return ties
 
 
@@ -49,6 +58,13 @@ def link(samples: pd.Index, ties: list[Tie]) -> pd.Series:
     ends = samples.get_indexer([sample for tie in ties for pair in tie.pairs for sample in pair]).reshape(-1, 2)
     links = sparse.coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(samples),) * 2)
     return pd.Series(connected_components(links, directed=False)[1], samples)
+
+
+def groups_step(ties: list[Tie], groups: pd.Series) -> Step:
+    """The audit's record of the `groups` that `link` made of `ties`."""
+    reason = f"one fold holds those that {' or '.join(dict.fromkeys(tie.reason for tie in ties))}"
+    examples = "; ".join(f"such as {tie.examples}" for tie in ties if tie.examples)
+    return Step("groups", "samples", len(groups), groups.nunique(), reason, examples=examples)
 
 
 def _patient_fields(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.kinds import table_kind
 from oncoprior.errors import InputError
 from oncoprior.predict.gaps import class_centroids
 from oncoprior.predict.placeholders import Ranges, find_placeholders
@@ -23,11 +24,11 @@ class Checked(NamedTuple):
 def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
     """What `check_table` needs to know of a training table, as JSON values."""
     description = {"kind": kind, "features": list(table.columns), "centroids": rounded(class_centroids(table, labels))}
-    if kind == "features":
+    if table_kind(kind).has_fields:
         numeric = table[[column for column in table if "=" not in column]].dropna(axis=1, how="all").astype(float)
         ranges = {field: [values.min(), values.max()] for field, values in numeric.items()}
         return description | {"ranges": ranges, "least_filled": _filled_share(table).min()}
-    whole_calls = bool(kind == "copy_number" and _is_whole(table).mean() > 0.5)
+    whole_calls = bool(table_kind(kind).has_calls and _is_whole(table).mean() > 0.5)
     ranges = Ranges.of(table.to_numpy(np.float32), labels.reindex(table.index).to_numpy()).to_json()
     return description | {"profile": Profile.of(table, labels).to_json(), "ranges": ranges, "whole_calls": whole_calls}
 
@@ -42,7 +43,7 @@ def check_table(name: str, given: pd.DataFrame, known: Description, adapt: bool,
             f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; train on the shared genes."
         )
     table = given.reindex(columns=features)
-    if known["kind"] == "features":
+    if table_kind(known["kind"]).has_fields:
         # Clinical records have many gaps, so the bar is no higher than the emptiest training record.
         coverage, needed = _filled_share(table), min(min_coverage, known["least_filled"])
         rejections, placeholders = _odd_fields(given, known), pd.Series(0, table.index)
@@ -65,7 +66,7 @@ def _without_placeholders(table: pd.DataFrame, known: Description, adapt: bool) 
         ranges = Ranges.from_json(known["ranges"])
     else:
         ranges = Ranges.around(profile.mean, profile.spread, known["whole_calls"])
-    found = find_placeholders(values, profile, ranges, known["kind"] == "copy_number", adapt)
+    found = find_placeholders(values, profile, ranges, table_kind(known["kind"]).along_genome, adapt)
     if found.any():
         table = pd.DataFrame(np.where(found, np.nan, values), table.index, table.columns, copy=False)
     return table, pd.Series(found.sum(1), table.index)
@@ -76,7 +77,7 @@ def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool
     table = profile.adapt(table) if adapt else table
     scores = profile.z_scores(table)
     unlike = profile.unlike(scores)
-    if known["kind"] == "copy_number" and not adapt:
+    if table_kind(known["kind"]).has_calls and not adapt:
         # Log ratios and thresholded calls overlap in range, but a ratio of 0.4 is a call of 1.
         unlike |= ((_is_whole(table) != known["whole_calls"]) & table.any(axis=1)).to_numpy()
     if unlike.mean() > 0.5 or profile.shifted(scores[~unlike]):

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.cohort.columns import join_tables
+from oncoprior.cohort.kinds import table_kind
 from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.tables import Table, read_table
 from oncoprior.config import lookup
@@ -60,14 +61,15 @@ class Predictor:
     def read(self, name: str, path: PathLike, adapt: bool = False, **options: str) -> Table:
         """A file as table `name`. `options` override the orientation, scale or ids of a gene table."""
         known = lookup(self.details["tables"], name, "table")
-        names, trained = self._gene_names, known["inferred"]
-        if known["kind"] == "features":
-            return read_table(path, names, "features", barcodes=trained["barcodes"], features=known["features"])
-        if known["kind"] == "copy_number":
-            options.pop("scale", None)
+        names, kind, trained = self._gene_names, table_kind(known["kind"]), known["inferred"]
+        if kind.has_fields:
+            return read_table(path, names, kind.name, barcodes=trained["barcodes"], features=known["features"])
+        if not kind.has_scale:
+            # The values do not show their scale, so the one that was set for training holds.
+            options["scale"] = trained["scale"]
         # These say to leave something alone, which holds for any file. Everything else is inferred anew.
         carried = {key: value for key, value in trained.items() if value in ("as_is", "none")}
-        table = read_table(path, names, known["kind"], **carried | options)
+        table = read_table(path, names, kind.name, **carried | options)
         scales = table.inferred["scale"], trained["scale"]
         # Counts and TPM differ by each gene's length, which no check of one patient would be sure to see.
         if scales.count("counts") == 1 and not adapt and "scale" not in options:
@@ -166,7 +168,7 @@ class Predictor:
         parts = np.split(gaps, np.cumsum([len(known["features"]) for known in tables])[:-1], axis=1)
         # Models learn from clinical records with gaps, and from patients who lack a whole table.
         usual = [
-            part if known["kind"] == "features" else part & part.all(1, keepdims=True)
+            part if table_kind(known["kind"]).has_fields else part & part.all(1, keepdims=True)
             for part, known in zip(parts, tables, strict=True)
         ]
         return favoured_by_gaps(
@@ -189,7 +191,7 @@ def model_file(path: PathLike) -> Path:
 
 
 def _with_remarks(table: Table) -> tuple[pd.DataFrame, list[str]]:
-    losses = [step for step in table.steps if step.kept < step.before and step.unit != "features"]
+    losses = [step for step in table.steps if step.dropped > 0 and step.unit != "features"]
     how = ", ".join(f"{key}: {value}" for key, value in table.inferred.items())
-    kept = [f"kept {step.kept} of {step.before} {step.unit} ({step.reason})" for step in losses]
+    kept = [f"kept {step.kept} of {step.before} {step.unit} ({step.detail})" for step in losses]
     return table.values, [f"read as {how}", *kept]

@@ -41,7 +41,7 @@ class Profile:
         return cls(bare.genes, bare.mean, spread, limits, float(shift))
 
     def unlike(self, scores: pd.DataFrame) -> np.ndarray:
-        """Which patients, each monitored alone, lie far outside the training patients."""
+        """Which patients, each taken alone, lie far outside the training patients."""
         shape = _shape(scores)
         return ((shape < self.limits[0]) | (shape > self.limits[1])).any(1)
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from oncoprior.audit import table_steps
 from oncoprior.report.blocks import Block, Table, section
 from oncoprior.report.results import TaskResults
 from oncoprior.report.wording import count, listed
 
 _PARTS = {"cohorts": "Sample sheets and tables", "tasks": "Labels and splits", "networks": "Networks"}
-# What a step's reason says of single samples, and what stands in its place.
-_PRIVATE = {"groups": (r", such as .*", ")"), "annotation columns": (r": .*", "")}
 
 
 def audit_blocks(tasks: list[TaskResults], audit: pd.DataFrame) -> Iterator[Block]:
@@ -33,14 +32,8 @@ def audit_blocks(tasks: list[TaskResults], audit: pd.DataFrame) -> Iterator[Bloc
 
 def _steps(path: str, steps: pd.DataFrame) -> Table:
     rows = [
-        (
-            row.step,
-            row.unit if pd.notna(row.kept) else "",
-            count(row.before),
-            count(row.kept),
-            re.sub(*_PRIVATE[row.step], row.reason, flags=re.DOTALL) if row.step in _PRIVATE else row.reason,
-        )
-        for row in steps.itertuples()
+        (step.title, step.unit, count(before), count(kept), re.sub(r"(?<= pairs), such as .*", ")", step.remark))
+        for step, before, kept in zip(table_steps(steps), steps["before"], steps["kept"], strict=True)
     ]
     cells = pd.DataFrame(rows, columns=["Step", "Of", "Before", "Kept", "Why"])
     return Table(" / ".join(path.split("/")[1:]), "", cells, (0, 1, 4))

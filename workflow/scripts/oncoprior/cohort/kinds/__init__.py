@@ -15,7 +15,7 @@ DEFAULT_KIND = Expression.name
 def table_kind(name: str) -> TableKind:
     """The kind that configs, results and saved models know by this name."""
     if name not in KINDS:
-        raise InputError(f"Unknown kind {name!r}; use one of {', '.join(KINDS)}.")
+        raise InputError(f"kind cannot be {name!r}; choose one of {', '.join(KINDS)}.")
     return KINDS[name]
 
 

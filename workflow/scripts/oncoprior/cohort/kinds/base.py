@@ -1,5 +1,17 @@
 """What the pipeline may ask of a kind of table. The defaults suit a continuous measurement of genes."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+
+    from oncoprior.audit import Step
+    from oncoprior.cohort.reading import ReadOptions, Table
+    from oncoprior.sources.table_file import TableFile
+
 
 class TableKind:
     name: str
@@ -22,6 +34,8 @@ class TableKind:
     max_features: int | None = None
     # How many times larger the table is in memory than as Parquet, which packs repeated values.
     parquet_packing = 1
+    # What `merge_rows` does, for the audit.
+    merge_rule = "rows of one gene become their mean in each sample"
 
     @property
     def words(self) -> str:
@@ -32,3 +46,30 @@ class TableKind:
     def unit(self) -> str:
         """What one column is called."""
         return "gene" if self.has_genes else "feature"
+
+    def read(self, file: TableFile, options: ReadOptions) -> Table:
+        from oncoprior.cohort.gene_table import read_genes
+
+        return read_genes(file, options, self.rescale, self.merge_rows, self.merge_rule)
+
+    def rescale(self, values: np.ndarray, samples: list[str], scale: str, source: str) -> tuple[str, list[Step]]:
+        """Transform genes x samples in place, each sample by itself. Returns the scale that the file was on."""
+        from oncoprior.cohort import scales
+
+        if scale != "auto":
+            return scale, scales.to_log_scale(values, scale, source)
+        if not self.has_scale:
+            return "none", []
+        scale = scales.infer_scale(values, samples, source)
+        return scale, scales.stray_samples(values, samples, scale) + scales.to_log_scale(values, scale, source)
+
+    def merge_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Each sample's value for a gene that has several rows."""
+        import numpy as np
+
+        counts = (~np.isnan(rows)).sum(0)
+        return np.nansum(rows, axis=0) / np.where(counts, counts, np.nan)
+
+    def identifying(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The values of samples x features that make two samples duplicates if they agree."""
+        return table

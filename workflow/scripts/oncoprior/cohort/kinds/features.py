@@ -1,6 +1,14 @@
 """Clinical fields, and any other columns that are not genes."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from oncoprior.cohort.kinds.base import TableKind
+
+if TYPE_CHECKING:
+    from oncoprior.cohort.reading import ReadOptions, Table
+    from oncoprior.sources.table_file import TableFile
 
 
 class Features(TableKind):
@@ -8,3 +16,15 @@ class Features(TableKind):
     table_names = ("clinical", "features")
     has_genes = False
     has_fields = True
+
+    def read(self, file: TableFile, options: ReadOptions) -> Table:
+        from oncoprior.cohort.features import encode_features
+        from oncoprior.cohort.reading import Table
+        from oncoprior.cohort.samples import read_sheet
+
+        sheet, steps, barcodes = read_sheet(file, None, options.barcodes, options.samples)
+        values, encoding = encode_features(
+            sheet.rename_axis("sample"), str(file.path), options.columns, options.features
+        )
+        inferred = {"orientation": "samples_in_rows", "scale": "none", "ids": "as_is", "barcodes": barcodes}
+        return Table(values, steps + encoding, inferred)
