@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from oncoprior.cohort.barcodes import choose
-from oncoprior.cohort.kinds import DEFAULT_KIND, table_kind
+from oncoprior.cohort.kinds.registry import DEFAULT_KIND, table_kind
 from oncoprior.cohort.reading import ReadOptions, Table
 from oncoprior.cohort.scales import SCALES
 from oncoprior.sources.gene_names import GeneNames

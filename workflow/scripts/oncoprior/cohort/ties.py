@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from oncoprior.audit import Step
 from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.features import text_fields
-from oncoprior.cohort.kinds import table_kind
+from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.cohort.labels import column
 from oncoprior.cohort.patients import is_patient_title, patient_ids
 from oncoprior.sources.cells import fold

@@ -5,7 +5,7 @@ import pandas as pd
 
 from oncoprior.cohort.gene_axis import GeneLabels, id_type, name_genes
 from oncoprior.cohort.gene_table import collapse
-from oncoprior.cohort.kinds import table_kind
+from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.errors import InputError
 from oncoprior.models.inputs import respell
 from oncoprior.predict.input_checks import Description

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from oncoprior.cohort.kinds import table_kind
+from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.errors import InputError
 from oncoprior.predict.gaps import class_centroids
 from oncoprior.predict.placeholders import Ranges, find_placeholders

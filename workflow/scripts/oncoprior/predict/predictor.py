@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.cohort.columns import join_tables
-from oncoprior.cohort.kinds import table_kind
+from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.tables import Table, read_table
 from oncoprior.config import lookup
