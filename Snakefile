@@ -13,6 +13,8 @@ report: "workflow/report/workflow.rst"
 
 
 include: "rules/common.smk"
+include: "rules/inputs.smk"
+include: "rules/params.smk"
 include: "rules/download.smk"
 include: "rules/cohorts.smk"
 include: "rules/knowledge.smk"
@@ -26,20 +28,28 @@ include: "rules/provenance.smk"
 rule all:
     default_target: True
     input:
-        f"{RESULTS}/report.html",
-        FINAL_MODELS,
-        rules.provenance.output,
+        report=rules.report.output.page.format(variant=""),
+        models=rules.provenance.input.models,
+        provenance=rules.provenance.output,
 
 
 rule verdict:
     input:
-        f"{RESULTS}/verdict/report.html",
+        report=rules.report.output.page.format(variant="verdict/"),
 
 
 rule downloads:
     input:
-        [wiring.source(reference) for reference in study.references() if study.download(reference)],
+        sources=[source(reference) for reference in study.references() if study.download(reference)],
+
+
+onstart:
+    before_jobs(workflow, requests)
+
+
+onerror:
+    atexit.register(print_failures, Path(LOGS).absolute(), STARTED)
 
 
 # Outdated results are moved aside before each run, and a failed run still gets its tables and a report.
-supervise(workflow, RESULTS, goals=[rules.all.input, rules.verdict.input], links=wiring.cached_files())
+supervise(workflow, RESULTS, goals=[rules.all.input, rules.verdict.input], links=linked_files())

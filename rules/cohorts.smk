@@ -1,47 +1,78 @@
-use rule stage as gene_names with:
+rule gene_names:
+    """The table by which every other source's gene names are harmonised."""
     input:
-        source=lambda w: wiring.source(study.config["gene_names"]),
+        source=lambda w: source(study.config["gene_names"]),
     output:
         target=f"{RESULTS}/gene_names.parquet",
     log:
         f"{LOGS}/gene_names.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("gene_names.read_gene_names"),
+        code=fingerprint("read_gene_names.py"),
+    script:
+        "../workflow/scripts/read_gene_names.py"
 
 
-use rule stage as sample_sheet with:
+rule sample_sheet:
+    """A cohort's sample sheets, joined into one."""
     input:
-        sources=lambda w: [wiring.source(source) for source in study.cohort(w.cohort)["samples"]],
+        sources=lambda w: [source(sheet) for sheet in study.cohort(w.cohort)["samples"]],
     output:
         target=f"{RESULTS}/cohorts/{{cohort}}/samples.parquet",
     log:
         f"{LOGS}/sample_sheet/{{cohort}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("cohorts.prepare_sheet"),
-        options=lambda w: wiring.sheet_options(w.cohort),
+        code=fingerprint("prepare_sheet.py"),
+        options=lambda w: pick(study.cohort(w.cohort), "id_column", "barcodes"),
+    script:
+        "../workflow/scripts/prepare_sheet.py"
 
 
-use rule stage as table with:
+rule table:
+    """One table of a cohort, as samples by features."""
     input:
-        unpack(lambda w: wiring.table_inputs(w.cohort, w.table)),
+        unpack(table_sources),
+        unpack(gene_names_for),
         sheet=rules.sample_sheet.output.target,
     output:
         target=f"{TABLE}/table.parquet",
     log:
         f"{LOGS}/table/{{cohort}}/{{table}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("cohorts.prepare_table"),
-        options=lambda w: wiring.table_options(w.cohort, w.table),
+        code=fingerprint("prepare_table.py"),
+        options=table_options,
+    script:
+        "../workflow/scripts/prepare_table.py"
 
 
-use rule stage as splits with:
+rule splits:
+    """A task's labels and folds, which all of its models share."""
     input:
-        unpack(lambda w: wiring.task_inputs(tasks[w.task])),
+        unpack(exclusions),
+        sheet=lambda w: sheet_of(tasks[w.task]),
+        tables=lambda w: tables_of(tasks[w.task]),
     output:
         target=f"{TASK}/splits.parquet",
     log:
         f"{LOGS}/splits/{{task}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("tasks.prepare_task"),
+        code=fingerprint("prepare_task.py"),
         kinds=lambda w: tasks[w.task].kinds,
-        options=lambda w: wiring.task_options(tasks[w.task]),
+        options=task_options,
+    script:
+        "../workflow/scripts/prepare_task.py"

@@ -1,7 +1,8 @@
-use rule stage as evaluate with:
+rule evaluate:
+    """A task's out-of-fold predictions, scores and paired tests."""
     input:
         splits=rules.splits.output.target,
-        folds=lambda w: wiring.fold_files(tasks[w.task], tasks[w.task].models, "predictions.parquet"),
+        folds=lambda w: every_file(fold_predictions(w)),
     output:
         predictions=f"{TASK}/predictions.parquet",
         listing=f"{TASK}/predictions.tsv",
@@ -9,22 +10,41 @@ use rule stage as evaluate with:
         comparisons=f"{TASK}/comparisons.parquet",
     log:
         f"{LOGS}/evaluate/{{task}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("evaluate.evaluate_task"),
+        code=fingerprint("evaluate_task.py"),
+        folds=fold_predictions,
         task=lambda w: w.task,
-        models=lambda w: tasks[w.task].models,
         metric=lambda w: tasks[w.task].options["metric"],
+    script:
+        "../workflow/scripts/evaluate_task.py"
 
 
-use rule model_stage as external with:
+rule external:
+    """One model, trained on one cohort and scored on another."""
     input:
-        unpack(lambda w: wiring.external_inputs(w.name, w.model)),
+        unpack(lambda w: prior_of(external_task(w, "train"), w.model)),
+        splits=lambda w: rules.splits.output.target.format(task=external_task(w, "train").name),
+        tables=lambda w: tables_of(external_task(w, "train")),
+        test_splits=lambda w: rules.splits.output.target.format(task=external_task(w, "test").name),
+        test_tables=lambda w: tables_of(external_task(w, "test")),
     output:
         metrics=f"{RESULTS}/external/{{name}}/{{model}}/metrics.parquet",
         listing=f"{RESULTS}/external/{{name}}/{{model}}/predictions.tsv",
     log:
         f"{LOGS}/external/{{name}}/{{model}}.log",
+    conda:
+        model_environment
+    resources:
+        **requests.of(per_input_mb=12, base_mb=3000, minutes=120),
+        gpu=requests.gpus,
+        jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        stage=lambda w: wiring.model_stage("external.validate_externally", w.model),
-        recipe=lambda w: wiring.recipe(tasks[study.external[w.name]["train"]], w.model),
+        code=lambda w: model_code("validate_externally.py", w.model),
+        recipe=lambda w: study.recipe(external_task(w, "train"), w.model),
         tags=lambda w: {"validation": w.name, "model": w.model},
+    script:
+        "../workflow/scripts/validate_externally.py"

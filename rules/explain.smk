@@ -1,6 +1,12 @@
-use rule model_stage as explain with:
+rule explain:
+    """What one model relies on, over the test patients of all folds."""
     input:
-        unpack(lambda w: wiring.explain_inputs(tasks[w.task], w.model)),
+        splits=rules.splits.output.target,
+        tables=lambda w: tables_of(tasks[w.task]),
+        models=lambda w: every_file(fold_models(w)),
+        weights=lambda w: every_file(fold_weights(w)),
+        networks=lambda w: every_file(explained_networks(w)),
+        clustered=lambda w: every_file(clustered_network(w)),
     output:
         importance=f"{TASK}/explain/{{model}}/importance.parquet",
         genes=f"{TASK}/explain/{{model}}/genes.parquet",
@@ -11,24 +17,50 @@ use rule model_stage as explain with:
         patients=f"{TASK}/explain/{{model}}/patients.tsv",
     log:
         f"{LOGS}/explain/{{task}}/{{model}}.log",
+    conda:
+        model_environment
+    resources:
+        **requests.of(per_input_mb=12, base_mb=3000, minutes=120),
+        gpu=requests.gpus,
+        jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        stage=lambda w: wiring.model_stage("explain.explain_model", w.model),
-        names=lambda w: study.parts_of(w.model),
+        code=lambda w: model_code("explain_model.py", w.model),
+        models=fold_models,
+        weights=fold_weights,
+        networks=explained_networks,
+        clustered=clustered_network,
         tags=lambda w: dict(w.items()),
+    script:
+        "../workflow/scripts/explain_model.py"
 
 
-use rule stage as enrich with:
+rule enrich:
+    """What is known about the top genes of a task's explained models."""
     input:
-        unpack(lambda w: wiring.enrich_inputs(tasks[w.task])),
+        unpack(known_genes),
+        splits=rules.splits.output.target,
+        tables=lambda w: tables_of(tasks[w.task]),
+        explanations=lambda w: every_file(explanations(w)),
+        libraries=lambda w: every_file(libraries(w)),
     output:
         enrichment=f"{TASK}/enrichment.parquet",
         evidence=f"{TASK}/evidence.parquet",
     log:
         f"{LOGS}/enrich/{{task}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("enrich.enrich_task"),
+        code=fingerprint("enrich_task.py"),
+        explanations=explanations,
+        libraries=libraries,
         task=lambda w: w.task,
         options=study.config["enrichment"],
         disease=lambda w: study.evidence(tasks[w.task]),
         seed=study.config["seed"],
-        with_complexes=lambda w: [name for name in tasks[w.task].chosen("explain") if "complexes" in study.model(name)],
+        with_complexes=lambda w: [
+            name for name in tasks[w.task].chosen("explain") if study.spec(name).explains_complexes
+        ],
+    script:
+        "../workflow/scripts/enrich_task.py"

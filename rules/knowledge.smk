@@ -1,17 +1,25 @@
-use rule stage as network with:
+rule network:
+    """A knowledge base as a network of genes."""
     input:
-        unpack(lambda w: wiring.gene_names(study.network(w.network).get("genes", True))),
-        sources=lambda w: [wiring.source(source) for source in study.network(w.network)["sources"]],
+        unpack(lambda w: gene_names(study.network(w.network).get("genes", True))),
+        sources=lambda w: [source(each) for each in study.network(w.network)["sources"]],
     output:
         target=f"{RESULTS}/networks/{{network}}.parquet",
     log:
         f"{LOGS}/network/{{network}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("knowledge.prepare_network"),
-        options=lambda w: wiring.network_options(w.network),
+        code=fingerprint("prepare_network.py"),
+        options=lambda w: {"format": "auto"} | without(study.network(w.network), "sources", "genes"),
+    script:
+        "../workflow/scripts/prepare_network.py"
 
 
-use rule stage as intersect with:
+rule intersect:
+    """A network on the columns of one table."""
     input:
         network=rules.network.output.target,
         table=rules.table.output.target,
@@ -19,38 +27,59 @@ use rule stage as intersect with:
         target=f"{TABLE}/networks/{{network}}.parquet",
     log:
         f"{LOGS}/intersect/{{cohort}}/{{table}}/{{network}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("knowledge.intersect"),
+        code=fingerprint("intersect_network.py"),
+    script:
+        "../workflow/scripts/intersect_network.py"
 
 
-use rule stage as library with:
+rule library:
+    """Gene sets for enrichment."""
     input:
-        unpack(lambda w: wiring.gene_names()),
-        source=lambda w: wiring.source(w.name),
+        unpack(lambda w: gene_names()),
+        source=lambda w: source(w.name),
     output:
         target=f"{RESULTS}/libraries/{{name}}.parquet",
     log:
         f"{LOGS}/library/{{name}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("knowledge.prepare_library"),
+        code=fingerprint("prepare_library.py"),
+    script:
+        "../workflow/scripts/prepare_library.py"
 
 
-use rule stage as complexes with:
+rule complexes:
+    """The complexes among a table's genes: found in a network, or ready-made."""
     input:
-        unpack(lambda w: wiring.complexes_inputs(w.cohort, w.table, w.name)),
+        unpack(complexes_origin),
+        unpack(gene_names_for),
+        table=rules.table.output.target,
     output:
         target=f"{TABLE}/complexes/{{name}}.parquet",
         listing=f"{TABLE}/complexes/{{name}}.tsv",
     log:
         f"{LOGS}/complexes/{{cohort}}/{{table}}/{{name}}.log",
+    conda:
+        "../envs/cpu.yaml"
     resources:
-        **demands.of(per_input_mb=20, minutes=60),
+        **requests.of(per_input_mb=20, minutes=60),
     params:
-        stage=wiring.stage("complexes.prepare_complexes", "oncoprior.complexes.*"),
+        code=fingerprint("prepare_complexes.py", "oncoprior.complexes.*"),
         options=lambda w: study.complexes(w.name),
+    script:
+        "../workflow/scripts/prepare_complexes.py"
 
 
-use rule stage as graphs with:
+rule graphs:
+    """Each patient's graph over one network."""
     input:
         network=rules.intersect.output.target,
         table=rules.table.output.target,
@@ -59,8 +88,12 @@ use rule stage as graphs with:
         nodes=f"{TABLE}/graphs/{{network}}/{{pruning}}/nodes.parquet",
     log:
         f"{LOGS}/graphs/{{cohort}}/{{table}}/{{network}}/{{pruning}}.log",
+    conda:
+        "../envs/cpu.yaml"
     resources:
-        **demands.of(per_input_mb=12),
+        **requests.of(per_input_mb=12),
     params:
-        stage=wiring.stage("graphs.store_graphs"),
+        code=fingerprint("store_graphs.py"),
         prune=lambda w: w.pruning == "pruned",
+    script:
+        "../workflow/scripts/store_graphs.py"

@@ -5,42 +5,61 @@ TABLES = (
 CAPTIONED = ("metrics", "comparisons", "verdicts", "audit", "importance", "enrichment")
 
 
-use rule stage as summary with:
+rule summary:
+    """The study's tables, gathered from its tasks."""
     input:
-        unpack(lambda w: wiring.summary_inputs(w.edition)),
+        unpack(known_complexes),
+        parts=lambda w: every_file(table_parts(w)),
+        audited=lambda w: every_file(audited(w)),
+        complexes=lambda w: list(used_complexes(w)),
     output:
-        tables=[f"{RESULTS}/{{edition}}tables/{table}.parquet" for table in TABLES],
+        tables=[f"{STUDY}tables/{table}.parquet" for table in TABLES],
         listings=[
             report(path, f"../workflow/report/{table}.rst", "Tables") if table in CAPTIONED else path
             for table in TABLES
-            for path in [f"{RESULTS}/{{edition}}{table}.tsv"]
+            for path in [f"{STUDY}{table}.tsv"]
         ],
     log:
-        f"{LOGS}/summary/{{edition}}summary.log",
+        f"{LOGS}/summary/{{variant}}summary.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("summary.gather"),
-        results=lambda w: RESULTS,
+        code=fingerprint("gather_tables.py"),
+        parts=table_parts,
+        audited=audited,
+        complexes=used_complexes,
+        tables=lambda w, output: dict(zip(TABLES, output.tables)),
+        listings=lambda w, output: dict(zip(TABLES, output.listings)),
         verdict_metric=study.config["verdict"]["metric"],
+    script:
+        "../workflow/scripts/gather_tables.py"
 
 
-use rule stage as report with:
+rule report:
+    """The study as one offline page, and each of its charts as a file."""
     input:
         tables=rules.summary.output.tables,
-        predictions=[f"{wiring.task_folder(task)}/predictions.parquet" for task in study.run],
-        sheets=[wiring.sheet(task) for task in study.run],
+        predictions=expand(rules.evaluate.output.predictions, task=study.config["run"]),
+        sheets=[sheet_of(task) for task in study.run],
     output:
-        page=report(f"{RESULTS}/{{edition}}report.html", "../workflow/report/report.rst", "Report"),
+        page=report(f"{STUDY}report.html", "../workflow/report/report.rst", "Report"),
         charts=report(
-            directory(f"{RESULTS}/{{edition}}.charts"),
-            "../workflow/report/figure.rst",
-            "Figures",
-            patterns=["{figure}.svg"],
+            directory(f"{STUDY}.charts"), "../workflow/report/figure.rst", "Figures", patterns=["{figure}.svg"]
         ),
     log:
-        f"{LOGS}/report/{{edition}}report.log",
+        f"{LOGS}/report/{{variant}}report.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("report.write_report"),
-        tasks=lambda w: wiring.report_tasks(),
-        about=lambda w: {
-            key: study.config[key] for key in ("study", "seed", "preset", "simulated", "data_note", "verdict")
-        },
+        code=fingerprint("write_report.py"),
+        tables=lambda w, input: dict(zip(TABLES, input.tables)),
+        predictions={task.name: rules.evaluate.output.predictions.format(task=task.name) for task in study.run},
+        sheets={task.name: sheet_of(task) for task in study.run},
+        tasks=about_tasks,
+        about=lambda w: pick(study.config, "study", "seed", "preset", "simulated", "data_note", "verdict"),
+    script:
+        "../workflow/scripts/write_report.py"

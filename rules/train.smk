@@ -1,67 +1,103 @@
-use rule model_stage as train with:
+FUSIONS = "|".join(name for name, model in study.config["models"].items() if "members" in model)
+
+
+rule train:
+    """One model on one fold. The fold `final` has no test rows."""
     input:
-        unpack(lambda w: wiring.fit_inputs(tasks[w.task], w.model)),
+        unpack(lambda w: training_data(tasks[w.task], w.model)),
+        splits=rules.splits.output.target,
     output:
         model=f"{FOLD}/model.safetensors",
         predictions=f"{FOLD}/predictions.parquet",
     log:
         f"{LOGS}/train/{{task}}/{{model}}/{{fold}}.log",
     wildcard_constraints:
-        model=f"(?!(?:{'|'.join(FUSIONS)})/)[^/]+",
+        model=f"(?!(?:{FUSIONS})/)[^/]+",
+    conda:
+        model_environment
+    resources:
+        **requests.of(per_input_mb=12, base_mb=3000, minutes=120),
+        gpu=requests.gpus,
+        jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        stage=lambda w: wiring.model_stage("train.train_fold", w.model),
-        version=lambda w: wiring.model_stage("train.train_fold", w.model),
-        recipe=lambda w: wiring.recipe(tasks[w.task], w.model),
-        trials=lambda w: wiring.trials(tasks[w.task], w.model),
+        code=lambda w: model_code("train_fold.py", w.model),
+        version=lambda w: model_code("train_fold.py", w.model),
+        recipe=lambda w: study.recipe(tasks[w.task], w.model),
+        trials=lambda w: study.trials(tasks[w.task], w.model),
         fold=lambda w: w.fold,
+    script:
+        "../workflow/scripts/train_fold.py"
 
 
-use rule stage as fuse with:
+rule fuse:
+    """Late fusion of one fold, from its members' predictions."""
     input:
-        members=lambda w: wiring.fold_files(tasks[w.task], study.parts_of(w.model), "predictions.parquet", [w.fold]),
+        members=lambda w: every_file(member_predictions(w)),
     output:
         weights=f"{FOLD}/weights.parquet",
         predictions=f"{FOLD}/predictions.parquet",
     log:
         f"{LOGS}/fuse/{{task}}/{{model}}/{{fold}}.log",
     wildcard_constraints:
-        model="|".join(FUSIONS),
+        model=FUSIONS,
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=wiring.stage("fuse.fuse_fold"),
+        code=fingerprint("fuse_fold.py"),
+        members=member_predictions,
         settings=lambda w: study.settings(tasks[w.task], w.model),
-        names=lambda w: study.parts_of(w.model),
         tags=lambda w: dict(w.items()),
+    script:
+        "../workflow/scripts/fuse_fold.py"
 
 
-use rule model_stage as controls with:
+rule controls:
+    """One fold of a model, refitted on priors that lack the biology."""
     input:
-        unpack(lambda w: wiring.data(tasks[w.task]) | wiring.priors(tasks[w.task], w.model)),
+        unpack(lambda w: prior_of(tasks[w.task], w.model)),
+        splits=rules.splits.output.target,
+        tables=lambda w: tables_of(tasks[w.task]),
     output:
         target=f"{FOLD}/{{control}}.parquet",
     log:
         f"{LOGS}/controls/{{task}}/{{model}}/{{control}}_{{fold}}.log",
+    conda:
+        model_environment
+    resources:
+        **requests.of(per_input_mb=12, base_mb=3000, minutes=120),
+        gpu=requests.gpus,
+        jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        stage=lambda w: wiring.model_stage("controls.fit_controls", w.model),
-        version=lambda w: wiring.model_stage("controls.fit_controls", w.model),
-        recipe=lambda w: wiring.null_recipe(tasks[w.task], w.model),
+        code=lambda w: model_code("fit_controls.py", w.model),
+        version=lambda w: model_code("fit_controls.py", w.model),
+        recipe=lambda w: study.null_recipe(tasks[w.task], w.model),
         null_count=lambda w: study.config["verdict"]["nulls"] if w.control == "nulls" else 0,
         tags=lambda w: dict(w.items()),
+    script:
+        "../workflow/scripts/fit_controls.py"
 
 
-use rule stage as final_model with:
+rule final_model:
+    """A task's final model, packed for `oncoprior predict`."""
     input:
-        unpack(lambda w: wiring.final_inputs(tasks[w.task])),
+        unpack(final_weights),
+        unpack(lambda w: gene_names(tasks[w.task].has_genes)),
+        splits=rules.splits.output.target,
+        tables=lambda w: tables_of(tasks[w.task]),
+        models=lambda w: every_file(final_models(w)),
     output:
         target=f"{TASK}/model.safetensors",
     log:
         f"{LOGS}/final_model/{{task}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
     params:
-        stage=lambda w: wiring.model_stage("final.package_model", tasks[w.task].options["final_model"]),
-        names=lambda w: study.parts_of(tasks[w.task].options["final_model"]),
-        about=lambda w: {
-            "study": study.config["study"],
-            "task": w.task,
-            "model": tasks[w.task].options["final_model"],
-            "simulated": study.config["simulated"],
-        }
-        | wiring.task_options(tasks[w.task]),
+        code=lambda w: model_code("package_model.py", tasks[w.task].options["final_model"]),
+        models=final_models,
+        about=about_model,
+    script:
+        "../workflow/scripts/package_model.py"

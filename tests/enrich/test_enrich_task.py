@@ -39,10 +39,21 @@ def enriched(folder, model, signal):
     for fold in "01":
         train_fold(splits, {"type": model, "settings": {}}, 0, fold, *at(fold, "predictions"), [rna], **prior)
     outputs = at("units", "genes", "members", "checks", "near", "graphml", "patients")
-    explain_model(splits, [rna], at("0", "1"), [model], {"task": "t", "model": model}, *outputs)
+    explain_model(
+        splits,
+        [rna],
+        {fold: {model: str(folder / fold)} for fold in "01"},
+        {"task": "t", "model": model},
+        *outputs,
+        {},
+        {},
+        {},
+    )
     options, disease = {"top_genes": 60, "enrichr": [], "shuffles": 199}, {"library": "library", "term": "disease"}
-    explained = at("genes"), at("units"), at("members")
-    enrich_task(splits, [rna], *explained, "t", ["gincco"], options, 0, disease, terms, shares, [library], library)
+    explained = {model: {name: str(folder / name) for name in ("genes", "units", "members")}}
+    enrich_task(
+        splits, [rna], explained, "t", ["gincco"], options, 0, disease, terms, shares, {"library": library}, library
+    )
     found = {"enrichment": read_parquet(terms), "evidence": read_parquet(shares)}
     return SimpleNamespace(name="t", tables={"rna": "expression"}, rows=lambda table, **_: found[table])
 

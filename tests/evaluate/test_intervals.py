@@ -51,7 +51,7 @@ def test_the_stage_counts_patients_not_their_samples(tmp_path):
         write_parquet(rows.drop(columns=["model", "group"]).assign(role="test"), tmp_path / fold)
     write_parquet(copies[["group"]], tmp_path / "splits", samples=list(copies["sample"]))
     outputs = [tmp_path / name for name in ("calls", "listing", "metrics", "comparisons")]
-    evaluate_task([tmp_path / fold for fold in "01234"], tmp_path / "splits", "t", ["m"], "accuracy", *outputs)
+    evaluate_task({"m": [tmp_path / fold for fold in "01234"]}, tmp_path / "splits", "t", "accuracy", *outputs)
     once = summary(predictions(FIVE_OF_SIXTY, {"m": FIVE_OF_SIXTY}))
     assert list(read_parquet(outputs[2])["low"][:9]) == pytest.approx(list(once["low"][:9]), abs=1e-4)
 

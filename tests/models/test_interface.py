@@ -116,7 +116,13 @@ def test_changing_the_test_rows_changes_no_fusion_weight(tmp_path):
     plan, weights = plan_for(table, labels), []
     for folder, data in ((tmp_path / "a", (table, plan)), (tmp_path / "b", with_other_test_rows(table, plan))):
         members = [fit_fold(folder, name, *data)[1] for name in ("logistic", "svm")]
-        fuse_fold(members, ["logistic", "svm"], {}, {"fold": "0"}, folder / "weights", folder / "fused")
+        fuse_fold(
+            dict(zip(["logistic", "svm"], members, strict=True)),
+            {},
+            {"fold": "0"},
+            folder / "weights",
+            folder / "fused",
+        )
         weights.append(read_parquet(folder / "weights"))
     assert weights[0]["weight"].nunique() > 1
     pd.testing.assert_frame_equal(*weights)

@@ -36,7 +36,7 @@ def saved(request, tmp_path_factory):
     splits, tables = prepare(folder, table, labels.map(AWKWARD), exclude_genes=["g299"])
     recipe = {"type": request.param, "settings": {"inner_folds": 2} if request.param == "ensemble" else {}}
     train_fold(splits, recipe, 0, "final", folder / "fold", folder / "predictions", tables)
-    package_model(splits, tables, [folder / "fold"], ["model"], {"task": "subtype"}, folder / "model.safetensors")
+    package_model(splits, tables, {"model": folder / "fold"}, {"task": "subtype"}, folder / "model.safetensors")
     return folder / "model.safetensors"
 
 

@@ -98,9 +98,9 @@ def write(folder, tasks, tables=None, **about):
         write_parquet(task.sheet, folder / f"sheet{number}", samples=list(task.sheet.index))
     defaults = {"study": "test", "seed": 0, "preset": None, "simulated": False, "data_note": None}
     write_report(
-        [folder / f"{name}.parquet" for name in TABLES],
-        [folder / f"calls{number}" for number in range(len(tasks))],
-        [folder / f"sheet{number}" for number in range(len(tasks))],
+        {name: folder / f"{name}.parquet" for name in TABLES},
+        {task.entry["name"]: folder / f"calls{number}" for number, task in enumerate(tasks)},
+        {task.entry["name"]: folder / f"sheet{number}" for number, task in enumerate(tasks)},
         [task.entry for task in tasks],
         defaults | {"verdict": {"nulls": 19, "metric": "macro_auc"}} | about,
         folder / "report.html",

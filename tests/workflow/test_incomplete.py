@@ -75,7 +75,12 @@ def test_only_a_dead_service_is_left_out(monkeypatch, tmp_path, dead, kept):
         finished.append(asked)
 
     monkeypatch.setattr(incomplete, "enrich_task", enrich_task)
-    job = {"options": {"enrichr": ["KEGG"]}, "disease": {"uniprot": "breast cancer"}}
+    job = {
+        "explanations": {},
+        "libraries": {},
+        "options": {"enrichr": ["KEGG"]},
+        "disease": {"uniprot": "breast cancer"},
+    }
     incomplete._enrich(job, f"{min(dead)} failed")
     assert finished == [kept]
 
@@ -85,4 +90,5 @@ def test_a_model_that_lacks_one_fold_is_not_scored(tmp_path):
     for file in files[:3]:
         file.parent.mkdir(parents=True)
         file.touch()
-    assert incomplete._whole(list(map(str, files))) == list(map(str, files[:2]))
+    folds = {"a": list(map(str, files[:2])), "b": list(map(str, files[2:]))}
+    assert incomplete._finished(folds) == {"a": folds["a"]}

@@ -54,7 +54,7 @@ def test_code_reruns_its_model_alone(demo, checkout):
 
 
 def test_comments_and_file_dates_rerun_nothing(demo, checkout):
-    os.utime(checkout / "workflow/scripts/run_stage.py")
+    os.utime(checkout / "workflow/scripts/train_fold.py")
     assert after_edit(demo, checkout, "storage.py", "\n# A remark.\n") == []
 
 

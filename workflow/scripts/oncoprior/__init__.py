@@ -13,7 +13,7 @@ _EXPORTS = {
     "GeneNames": "sources.gene_names",
     "check_study": "stages.check",
     "find_complexes": "complexes.cluster",
-    "init_study": "study.init",
+    "init_study": "cli.init",
     "load_model": "models.registry",
     "make_model": "models.registry",
     "read_network": "knowledge.build",

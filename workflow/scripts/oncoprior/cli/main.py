@@ -66,7 +66,7 @@ def init(
 
     A table named cnv or cna holds copy number; clinical or features, anything but genes; any other, expression.
     """
-    from oncoprior.study.init import init_study
+    from oncoprior.cli.init import init_study
 
     written = init_study(
         folder, _files(tables), samples, label, network, gene_names, gene_sets, group, drop, survival, id_column

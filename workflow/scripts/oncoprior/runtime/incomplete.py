@@ -1,7 +1,7 @@
 """After jobs have failed: the tables and a report from what exists, which the next run replaces.
 
 Snakemake runs no job that lacks an input. So the jobs that only gather results are called here, outside of it, with
-the inputs that exist. A job is known by the first part of its log's name.
+the inputs that exist.
 """
 
 import json
@@ -33,23 +33,24 @@ _LOSSES = {
 def write_incomplete(fresh: Freshness, goals: list[list[str]], started: float, python: str) -> None:
     """Each goal's first file is its report."""
     logs = fresh.results / "logs"
-    names = {job: Path(job.logs[0]).relative_to(logs).with_suffix("").parts for job in fresh.plan.jobs}
     # Before any stand-in is written, since goals share jobs.
     for goal, unfinished in [(goal, _unfinished(fresh, goal)) for goal in goals]:
         if not unfinished:
             continue
         report, note = fresh.plan.maker[goal[0]], str(Path(goal[0]).with_name("INCOMPLETE.txt"))
-        gathering = [job for job in unfinished if names[job][0] in _GATHERING and job is not report] + [report]
+        gathering = [job for job in unfinished if job.rule in _GATHERING and job is not report] + [report]
         causes = {job: cause for job in unfinished if (cause := _cause(Path(job.logs[0]), started))}
         request = {
-            "jobs": [(names[job][0], job.arguments, causes.get(job)) for job in gathering],
-            "missing": _losses({job: names[job][0] for job in unfinished}),
-            "causes": _by_cause({" ".join(names[job]): cause for job, cause in causes.items()}),
+            "jobs": [(job.rule, job.arguments, causes.get(job)) for job in gathering],
+            "missing": _losses(unfinished),
+            "causes": _by_cause(
+                {" ".join([job.rule, *job.wildcards.values()]).strip(): cause for job, cause in causes.items()}
+            ),
             "note": note,
         }
         try:
             fresh.reserve([note, *(file for job in gathering for file in job.outputs)])
-            command = [python, "-m", "oncoprior.stages.incomplete"]
+            command = [python, "-m", __name__]
             with (logs / "incomplete.txt").open("w") as log:
                 subprocess.run(command, input=json.dumps(request, default=str).encode(), stderr=log, env=_environment())
         except OSError:  # The disk is full, for example, which the failed jobs have said.
@@ -87,13 +88,13 @@ def _by_cause(causes: dict[str, str]) -> list[str]:
     return [f"{held[0]}{f' and {len(held) - 1} more' if held[1:] else ''}: {cause}" for cause, held in jobs.items()]
 
 
-def _losses(kinds: dict[Job, str]) -> list[str]:
+def _losses(jobs: list[Job]) -> list[str]:
     models: dict[tuple[str, str], dict[Any, None]] = defaultdict(dict)
-    for job, kind in kinds.items():
+    for job in jobs:
         # The fit on all patients has no score; it is missed as the task's model.
-        if kind in _LOSSES and job.wildcards.get("fold") != "final":
+        if job.rule in _LOSSES and job.wildcards.get("fold") != "final":
             owner = job.wildcards.get("task") or job.wildcards.get("name") or "The study"
-            models[owner, _LOSSES[kind]][job.wildcards.get("model")] = None
+            models[owner, _LOSSES[job.rule]][job.wildcards.get("model")] = None
     parts = defaultdict(list)
     for (owner, loss), held in models.items():
         parts[owner].append(f"the {loss}" + ("" if None in held else f" of {', '.join(held)}"))
@@ -103,3 +104,9 @@ def _losses(kinds: dict[Job, str]) -> list[str]:
 def _environment() -> dict[str, str]:
     """A bare Snakemake install does not hold the package."""
     return os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+
+
+if __name__ == "__main__":
+    from oncoprior.stages.incomplete import gather_finished
+
+    gather_finished(**json.load(sys.stdin))

@@ -1,14 +1,16 @@
-"""Runs one stage as a job: its threads, its GPU, its log, and its one-line errors."""
+"""What surrounds a rule's script: its process, its threads, its GPU, its log, and its one-line errors."""
 
+import gc
 import json
 import os
 import platform
+import runpy
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,25 +22,54 @@ from oncoprior.runtime.locks import writing
 from oncoprior.runtime.memory import peak_mb, reserve_blas_buffers, respect_cap
 
 
-def run_job(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int = 0) -> None:
-    """Call the function that `arguments["stage"]` names with the other arguments. The log ends as a JSON record."""
+def start_job(snakemake: Any) -> dict[str, Any]:
+    """A script's first call, before any heavy import. Returns the job's arguments.
+
+    The rest of the script runs under the job's log, and where it can in a fork that has its libraries loaded. So the
+    script is run a second time, with the arguments in the place of `snakemake`, and the first run ends here.
+    """
+    if isinstance(snakemake, dict):
+        return snakemake
+    threads, jobs_per_gpu = snakemake.threads, snakemake.resources.get("jobs_per_gpu", 0)
     for library in ("OMP", "MKL", "OPENBLAS", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = str(threads)
     os.environ.setdefault("TQDM_DELAY", "5")  # Only slow steps draw a bar.
     if not jobs_per_gpu:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
-    work = partial(_run_stage, rule, arguments, log, threads, jobs_per_gpu)
+    # Sweeping the many objects that torch and pandas create on import would take a third of a short job.
+    gc.set_threshold(50_000)
+    arguments = arguments_of(snakemake.input, snakemake.output, snakemake.params)
+    script = partial(run_script, sys.modules["__main__"].__file__, arguments)
+    code, log = snakemake.params.get("code", ""), Path(snakemake.log[0])
+    work = partial(_run_stage, snakemake.rule, script, code, log, threads, jobs_per_gpu)
     # Neither CUDA nor a pool of threads survives a fork.
     if threads > 1 or jobs_per_gpu:
         work()
     else:
         run_in_fork(work)
+    gc.freeze()
+    sys.exit()
+
+
+def arguments_of(inputs: Any, outputs: Any, params: Any) -> dict[str, Any]:
+    """A rule's inputs, outputs and params by name, but for the fingerprint `code`.
+
+    Snakemake's inputs are flat lists. Where it matters whose a file is, a param of the same name says so instead.
+    """
+    files = {
+        name: list(map(str, paths)) if isinstance(paths, list) else str(paths)
+        for name, paths in [*inputs.items(), *outputs.items()]
+    }
+    return files | {name: value for name, value in params.items() if name != "code"}
+
+
+def run_script(script: str, arguments: dict[str, Any]) -> None:
+    runpy.run_path(script, {"snakemake": arguments})
 
 
 @writing()
-def _run_stage(rule: str, arguments: dict[str, Any], log: Path, threads: int, jobs_per_gpu: int) -> None:
-    stage = arguments.pop("stage")
-    module, function = stage.partition("@")[0].rsplit(".", 1)
+def _run_stage(rule: str, script: Callable[[], None], code: str, log: Path, threads: int, jobs_per_gpu: int) -> None:
+    """The log ends as a JSON record."""
     started = time.perf_counter()
     try:
         log.write_text(RUNNING)
@@ -46,10 +77,10 @@ def _run_stage(rule: str, arguments: dict[str, Any], log: Path, threads: int, jo
         respect_cap()
         reserve_blas_buffers()
         with gpu_slot(jobs_per_gpu) if jobs_per_gpu else nullcontext("cpu") as device:
-            getattr(import_module(f"oncoprior.stages.{module}"), function)(**arguments)
+            script()
         record = {
             "rule": rule,
-            "stage": stage,
+            "code": code,
             "seconds": round(time.perf_counter() - started, 2),
             "cpu_seconds": round(time.process_time(), 2),
             "peak_mb": peak_mb(),

@@ -4,15 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from oncoprior.runtime.job import arguments_of
+
 
 @dataclass(eq=False)
 class Job:
+    rule: str  # its own name, even where another workflow has renamed it
+    script: str
     wildcards: dict[str, str]
     inputs: list[str]  # without the ancient ones, which only order jobs
     outputs: list[str]
     logs: list[str]
     settings: list[Any]  # the params that Snakemake itself would watch
-    arguments: dict[str, Any]  # inputs, outputs and params by name
+    arguments: dict[str, Any]  # what its script gets from `start_job`
 
 
 class Plan:
@@ -42,17 +46,15 @@ class Plan:
         wildcards = rule.get_wildcards(file)
         inputs, outputs = rule.expand_input(wildcards)[0], rule.expand_output(wildcards)[0]
         params, settings = rule.expand_params(wildcards, inputs, outputs, None)
-        named = {
-            name: list(map(str, files)) if isinstance(files, list) else str(files)
-            for name, files in [*inputs.items(), *outputs.items()]
-        }
         job = Job(
+            rule.run_func.__name__.removeprefix("__rule_"),
+            str(rule.basedir.join(rule.script).get_path_or_uri(secret_free=True)),
             wildcards,
             [str(path) for path in inputs if not path.is_ancient],
             list(map(str, outputs)),
             list(map(str, rule.expand_log(wildcards))),
             settings,
-            named | dict(params.items()),
+            arguments_of(inputs, outputs, params),
         )
         self.maker |= dict.fromkeys([*job.outputs, *job.logs], job)
         for path in inputs:

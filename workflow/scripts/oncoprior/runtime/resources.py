@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from oncoprior.cohort.kinds import table_kind
 from oncoprior.study.study import Study
 
-# How many times larger a file's content is than the file. Copy number has five values, in long runs.
-_COPY_NUMBER_PARQUET = 20
+# How many times larger a file's content is than the file.
 _EXPANSION = {".parquet": 2, ".gz": 3, ".zip": 8, ".xlsx": 8, ".bz2": 8, ".xz": 8}
 # The input size at which a job is given twice its usual time.
 _USUAL_MB = 200
@@ -16,12 +16,12 @@ _USUAL_MB = 200
 class JobResources:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self._copy_number = tuple(
-            f"/cohorts/{task.cohort}/{table}/"
+        self._packing = {
+            f"/cohorts/{task.cohort}/{table}/": packing
             for task in study.tasks.values()
             for table, kind in task.kinds.items()
-            if kind == "copy_number"
-        )
+            if (packing := table_kind(kind).parquet_packing) > 1
+        }
 
     def of(self, per_input_mb: float, base_mb: int = 1500, minutes: int = 20) -> dict[str, Callable[..., int]]:
         """A rule's `mem_mb` and `runtime`."""
@@ -40,8 +40,9 @@ class JobResources:
         if not path.is_file():
             return 0
         size = path.stat().st_size
-        if path.name in ("table.parquet", "nodes.parquet") and any(part in str(path) for part in self._copy_number):
-            return size * _COPY_NUMBER_PARQUET / 1e6
+        for folder, packing in self._packing.items() if path.name in ("table.parquet", "nodes.parquet") else ():
+            if folder in str(path):
+                return size * packing / 1e6
         stated = 0
         if path.suffix == ".gz" and size > 4:
             # gzip ends with the length of its last member, modulo 4 GB. Deflate packs at most 1,032 to 1.

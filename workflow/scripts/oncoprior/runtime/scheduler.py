@@ -4,6 +4,7 @@ This leans on Snakemake's undocumented parts: its rate limiter, its planned jobs
 pyproject.toml bounds its version for that reason.
 """
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ from snakemake.shell import shell
 from oncoprior.config import ROOT
 from oncoprior.errors import InputError
 from oncoprior.runtime.failures import PREFIX
+from oncoprior.runtime.fingerprints import SCRIPTS
 from oncoprior.runtime.forks import allow_forks
 from oncoprior.runtime.gpus import require_cuda, require_driver
 from oncoprior.runtime.interrupts import end_jobs_on_interrupt, end_on_interrupt
@@ -33,6 +35,9 @@ def is_standalone(workflow: Any) -> bool:
 def before_planning(workflow: Any) -> None:
     # Snakemake puts the interpreter's path into shell commands without quotes. A plain path stays as it is.
     sys.executable = shlex.quote(PYTHON)
+    # The package beside the scripts, whose code the rules fingerprint, goes before any installed one.
+    paths = [str(SCRIPTS), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, dict.fromkeys(paths)))
     if is_standalone(workflow) and workflow.is_main_process:
         end_on_interrupt("Interrupted. Finished jobs are kept; the same command continues the run.")
         respect_cap()

@@ -76,13 +76,16 @@ class _Run:
                     write_incomplete(fresh, goals, started, self._python())
             raise
         if (edited := self._review(fresh, before)) and not all(map(os.path.exists, wanted)):
-            raise WorkflowError(f"{edited[0]} changed while the study ran; run the same command again.")
+            raise WorkflowError(
+                f"{self.links.get(edited[0], edited[0])} changed while the study ran; run the same command again."
+            )
         return outcome
 
     def _review(self, fresh: Freshness, before: Mapping[Job, object]) -> list[str]:
         """Record what the run fetched and wrote. Returns the user's files that changed meanwhile."""
         plan, record = fresh.plan, fresh.record
-        edited = [file for file, sha in fresh.sources.items() if file not in plan.maker and record.sha256(file) != sha]
+        own = [file for file in fresh.sources if file not in plan.maker or plan.maker[file].rule == "link"]
+        edited = [file for file in own if record.sha256(self.links.get(file, file)) != fresh.sources[file]]
         written = {job for job in plan.jobs if signature(job.outputs[0]) != before[job]}
         if written or edited:
             # Nobody knows whether these jobs read an edited file before its change, or after.

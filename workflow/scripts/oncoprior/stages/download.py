@@ -6,7 +6,11 @@ from typing import Any
 from oncoprior.sources.download import fetch
 
 
-def download(name: str, source: dict[str, Any], sha256: str | None, cached: str, link: str) -> None:
+def download_source(name: str, source: dict[str, Any], sha256: str | None, cached: str, link: str) -> None:
     """`sha256` repeats the source's, as the one part of it whose change makes Snakemake check the file again."""
     fetch(name, source, Path(cached))
-    Path(link).symlink_to(Path(cached).absolute())
+    link_source(cached, link)
+
+
+def link_source(path: str, link: str) -> None:
+    Path(link).symlink_to(Path(path).absolute())

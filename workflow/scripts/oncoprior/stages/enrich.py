@@ -1,6 +1,5 @@
 """What is known about the top genes of a task's explained models."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,9 +20,7 @@ from oncoprior.storage import read_parquet, tagged, write_parquet
 def enrich_task(
     splits: str,
     tables: list[str],
-    genes: list[str],
-    units: list[str],
-    members: list[str],
+    explanations: dict[str, dict[str, str]],
     task: str,
     with_complexes: list[str],
     options: dict[str, Any],
@@ -31,23 +28,23 @@ def enrich_task(
     disease: dict[str, str],
     enrichment: str,
     evidence: str,
-    libraries: Sequence[str] = (),
+    libraries: dict[str, str],
     evidence_library: str | None = None,
     evidence_file: str | None = None,
     gene_names: str | None = None,
 ) -> None:
-    """`genes`, `units` and `members` have a file for each explained model."""
+    """`explanations` has each model's files of `genes`, `units` and `members`."""
     data, names = TaskData.load(splits, tables), load_names(gene_names)
     link = _gene_links(data, options["shuffles"], seed)
     positions = names.positions() if "copy_number" in data.kinds.values() else None
     models = {}
-    for by_gene, by_unit, sets in zip(map(read_parquet, genes), map(read_parquet, units), members, strict=True):
-        model = by_unit["model"].iloc[0]
+    for model, files in explanations.items():
+        by_gene, by_unit, sets = read_parquet(files["genes"]), read_parquet(files["units"]), files["members"]
         models[model] = TopGenes(
             by_gene, by_unit, load_sets(sets), link, options["top_genes"], seed, positions, model in with_complexes
         )
 
-    tests = {Path(path).stem: partial(TopGenes.terms, library=load_sets(path)) for path in libraries}
+    tests = {name: partial(TopGenes.terms, library=load_sets(path)) for name, path in libraries.items()}
     for name in options["enrichr"]:
         # Imported here, since gseapy takes a second to load.
         from oncoprior.enrich.enrichr import ask_service, fetch_library

@@ -8,22 +8,21 @@ from oncoprior.storage import read_by_sample, read_parquet, tagged, write_parque
 
 
 def evaluate_task(
-    folds: list[str],
+    folds: dict[str, list[str]],
     splits: str,
     task: str,
-    models: list[str],
     metric: str,
     predictions: str,
     listing: str,
     metrics: str,
     comparisons: str,
 ) -> None:
-    owners = [model for model in models for _ in range(len(folds) // len(models))]
-    parts = [tagged(read_parquet(path), model=model) for model, path in zip(owners, folds, strict=True)]
+    """`folds` has each model's predictions, a file for each fold."""
+    parts = [tagged(read_parquet(path), model=model) for model, paths in folds.items() for path in paths]
     held = pd.concat(parts, ignore_index=True)
     tested = held[held.pop("role") == TEST]
     groups = read_by_sample(splits)["group"]
-    test_share = len(tested) / len(folds) / len(groups)
+    test_share = len(tested) / len(parts) / len(groups)
     scores = fold_scores(tested)
     grouped = tested.assign(group=tested["sample"].map(groups))
     write_parquet(grouped, predictions)

@@ -1,8 +1,5 @@
 """What one model relies on, over the test patients of all folds."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 import networkx
 import pandas as pd
 
@@ -22,8 +19,7 @@ from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
 def explain_model(
     splits: str,
     tables: list[str],
-    models: list[str],
-    names: list[str],
+    models: dict[str, dict[str, str]],
     tags: dict[str, str],
     importance: str,
     genes: str,
@@ -32,15 +28,16 @@ def explain_model(
     neighbourhoods: str,
     graphml: str,
     patients: str,
-    networks: Sequence[str] = (),
-    weights: Sequence[str] = (),
+    networks: dict[str, str],
+    weights: dict[str, str],
+    clustered: dict[str, str],
 ) -> None:
+    """`models` and `weights` are by fold. `clustered` has the network in which the model's complexes were found."""
     task = TaskData.load(splits, tables)
-    fold_count = len(models) // len(names)
     folds, deletions, per_patient, split_counts = [], [], [], []
-    for fold in range(fold_count):
-        model, data = load_fitted(names, models[fold::fold_count], weights[fold] if weights else None, task)
-        table, labels = data.test_rows(str(fold))
+    for fold, files in models.items():
+        model, data = load_fitted(list(files), list(files.values()), weights.get(fold), task)
+        table, labels = data.test_rows(fold)
         probabilities = model.predict_proba(table, check_coverage=False)
         calls = model.classes_[model.decide(probabilities)]
         attributions = model.attribute(table, calls)
@@ -49,11 +46,11 @@ def explain_model(
         per_patient.append(pd.DataFrame({"fold": fold, "label": labels, "call": calls, "top": tops}).reset_index())
         sets = model.unit_members()
         ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index
-        deletions.append(deletion_test(model, table, probabilities, ranking, fold))
+        deletions.append(deletion_test(model, table, probabilities, ranking, int(fold)))
         if hasattr(model, "split_counts"):
             split_counts.append(pd.Series(model.split_counts(), model.features_))
 
-    graphs = {Path(path).stem: Network.load(path) for path in networks}
+    graphs = {name: Network.load(path) for name, path in networks.items()}
     columns = sets or {unit: [unit] for unit in model.explained_units}
     table_of = {column: name for name, own in columns_by_table(data.table, data.kinds).items() for column in own}
     ranked = rank_units(folds, unit_sizes(sets, graphs), unit_traits(columns, graphs, table_of))
@@ -76,6 +73,7 @@ def explain_model(
     save_sets({unit: own for unit, own in genes_of.items() if own}, members)
     write_parquet(tagged(checks, **tags), explanation_checks)
     write_parquet(tagged(find_neighbourhoods(graphs, overall.index), **tags), neighbourhoods)
+    drawn = graphs | {name: Network.load(path) for name, path in clustered.items()}
     with atomic(graphml) as scratch:
-        networkx.write_graphml(neighbourhood_graph(graphs, overall), scratch, named_key_ids=True)
+        networkx.write_graphml(neighbourhood_graph(drawn, overall), scratch, named_key_ids=True)
     write_tsv(pd.concat(per_patient), patients)

@@ -20,14 +20,13 @@ from oncoprior.storage import read_details
 def package_model(
     splits: str,
     tables: list[str],
-    models: list[str],
-    names: list[str],
+    models: dict[str, str],
     about: dict[str, Any],
     target: str,
     weights: str | None = None,
     gene_names: str | None = None,
 ) -> None:
-    model, data = read_fitted(names, models, weights, TaskData.load(splits, tables))
+    model, data = read_fitted(list(models), list(models.values()), weights, TaskData.load(splits, tables))
     table, labels, validation, _ = data.fitting_rows(FINAL)
     # The ensemble calibrates itself, and has seen the validation rows.
     is_ensemble, calibration = isinstance(model, Ensemble), None

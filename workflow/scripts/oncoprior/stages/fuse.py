@@ -14,9 +14,9 @@ from oncoprior.storage import read_parquet, tagged, write_parquet
 
 
 def fuse_fold(
-    members: list[str], names: list[str], settings: dict[str, Any], tags: dict[str, str], weights: str, predictions: str
+    members: dict[str, str], settings: dict[str, Any], tags: dict[str, str], weights: str, predictions: str
 ) -> None:
-    tables = [read_parquet(path) for path in members]
+    tables = [read_parquet(path) for path in members.values()]
     first = tables[0].set_index("sample")
     classes, labels = classes_and_probabilities(first)[0], as_positions(first)[0]
     outputs = np.stack([classes_and_probabilities(table)[1] for table in tables])
@@ -26,5 +26,5 @@ def fuse_fold(
     stacker = fusion.weigh(outputs[:, validation], labels[validation])
     fused, roles = stacker.combine(outputs), first["role"].rename(tags["fold"])
     write_parquet(prediction_table(first["label"], roles, classes, fused, fused.argmax(1)), predictions)
-    matrix = pd.DataFrame(stacker.weights, pd.Index(names, name="member"), pd.Index(classes, name="class"))
+    matrix = pd.DataFrame(stacker.weights, pd.Index(list(members), name="member"), pd.Index(classes, name="class"))
     write_parquet(tagged(matrix.stack().rename("weight").reset_index(), **tags), weights)

@@ -1,8 +1,5 @@
-"""Gathers what a failed run did finish. `runtime/incomplete.py` starts this, and sends the jobs on standard input."""
+"""Gathers what a failed run did finish."""
 
-import json
-import re
-import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +10,7 @@ from oncoprior.report.blocks import Gaps
 from oncoprior.stages.enrich import enrich_task
 from oncoprior.stages.evaluate import evaluate_task
 from oncoprior.stages.report import write_report
-from oncoprior.stages.summary import gather
+from oncoprior.stages.summary import gather_tables
 from oncoprior.storage import read_parquet
 
 Arguments = dict[str, Any]
@@ -22,24 +19,23 @@ Arguments = dict[str, Any]
 def gather_finished(
     jobs: list[tuple[str, Arguments, str | None]], missing: list[str], causes: list[str], note: str
 ) -> None:
-    """Each job is its kind, its arguments, and the cause if it ran and failed. The last is the report."""
+    """Each job is its rule, its arguments, and the cause if it ran and failed. The last is the report."""
     gaps = Gaps(missing, causes)
     Path(note).parent.mkdir(parents=True, exist_ok=True)
     Path(note).write_text("\n".join(["This study is incomplete.", *missing, *causes, ""]), encoding="utf-8")
-    for kind, arguments, cause in jobs:
-        arguments.pop("stage", None)
+    for rule, arguments, cause in jobs:
         with _attempt():
-            if kind == "evaluate":
+            if rule == "evaluate":
                 _evaluate(arguments)
-            elif kind == "enrich":
+            elif rule == "enrich":
                 _enrich(arguments, cause or "")
-            elif kind == "summary":
+            elif rule == "summary":
                 _summarise(arguments)
             else:
                 _report(arguments, gaps)
     if not Path((report := jobs[-1][1])["page"]).exists():
         gaps.missing.append("This page lacks every result, as they could not be drawn; see logs/incomplete.txt.")
-        write_report([], [], [], [], report["about"], report["page"], report["charts"], gaps)
+        write_report({}, {}, {}, [], report["about"], report["page"], report["charts"], gaps)
 
 
 @contextmanager
@@ -51,27 +47,25 @@ def _attempt() -> Iterator[None]:
         traceback.print_exc()
 
 
-def _whole(files: list[str]) -> list[str]:
-    """Those that exist on every fold: a score from some folds cannot stand beside one from all."""
-    series = {file: re.sub(r"/fold_\d+/", "/", file) for file in files}
-    broken = {name for file, name in series.items() if not Path(file).exists()}
-    return [file for file in files if series[file] not in broken]
+def _exists(files: Any) -> bool:
+    """Whether all the files of one part do: a score from some folds cannot stand beside one from all."""
+    if isinstance(files, str):
+        return Path(files).exists()
+    return all(map(_exists, files.values() if isinstance(files, dict) else files))
 
 
-def _existing(job: Arguments, but: set[str]) -> Arguments:
-    return {key: _whole(files) for key, files in job.items() if isinstance(files, list) and key not in but}
+def _finished(parts: dict[str, Any]) -> dict[str, Any]:
+    return {name: files for name, files in parts.items() if _exists(files)}
 
 
 def _evaluate(job: Arguments) -> None:
-    if folds := _whole(job["folds"]):
-        models = [model for model in job["models"] if any(Path(file).parents[1].name == model for file in folds)]
-        job.update(folds=folds, models=models)
-        evaluate_task(**job)
+    if folds := _finished(job["folds"]):
+        evaluate_task(**job | {"folds": folds})
 
 
 def _enrich(job: Arguments, cause: str) -> None:
     """Leave out the models that were not explained, and the libraries and services that are dead."""
-    job |= _existing(job, but={"with_complexes"})
+    job |= {key: _finished(job[key]) for key in ("explanations", "libraries")}
     if not all(Path(job[key]).exists() for key in job.keys() & {"evidence_library", "evidence_file"}):
         job |= {"evidence_library": None, "evidence_file": None, "disease": {}}
     no_enrichr = {"options": job["options"] | {"enrichr": []}}
@@ -84,24 +78,18 @@ def _enrich(job: Arguments, cause: str) -> None:
 
 
 def _summarise(job: Arguments) -> None:
-    inputs = _existing(job, but={"tables", "listings"})
-    if not Path(job.get("gene_names", "")).exists():
-        inputs["known_complexes"] = []
-    gather(**job | inputs)
+    job["parts"] = {table: list(filter(_exists, parts)) for table, parts in job["parts"].items()}
+    job["complexes"] = {file: place for file, place in job["complexes"].items() if _exists(file)}
+    if not _exists([job[key] for key in job.keys() & {"known_complexes", "gene_names"}]):
+        job["known_complexes"] = None
+    gather_tables(**job | {"audited": _finished(job["audited"])})
 
 
 def _report(job: Arguments, gaps: Gaps) -> None:
-    kept: Arguments = {"tasks": [], "predictions": [], "sheets": []}
-    for task, calls, sheet in zip(job["tasks"], job["predictions"], job["sheets"], strict=True):
-        if Path(calls).exists():
-            scored = set(read_parquet(calls)["model"])
-            kept["tasks"].append(
-                task | {"models": {key: task["models"][key] for key in task["models"] if key in scored}}
-            )
-            kept["predictions"].append(calls)
-            kept["sheets"].append(sheet)
-    write_report(**job | kept, gaps=gaps)
-
-
-if __name__ == "__main__":
-    gather_finished(**json.load(sys.stdin))
+    scored = {task: set(read_parquet(calls)["model"]) for task, calls in _finished(job["predictions"]).items()}
+    job["tasks"] = [
+        task | {"models": {name: model for name, model in task["models"].items() if name in scored[task["name"]]}}
+        for task in job["tasks"]
+        if task["name"] in scored
+    ]
+    write_report(**job, gaps=gaps)

@@ -27,7 +27,7 @@ def cover(network: Network, columns: Sequence[str]) -> tuple[Network, list[Step]
     ]
 
 
-def intersect(network: str, table: str, target: str) -> None:
+def intersect_network(network: str, table: str, target: str) -> None:
     shared, steps = cover(Network.load(network), read_details(table)["features"])
     shared.save(target, steps=steps)
 

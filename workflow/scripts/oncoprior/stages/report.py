@@ -11,9 +11,9 @@ from oncoprior.storage import atomic, read_by_sample, read_parquet, write_tsv
 
 
 def write_report(
-    tables: list[str],
-    predictions: list[str],
-    sheets: list[str],
+    tables: dict[str, str],
+    predictions: dict[str, str],
+    sheets: dict[str, str],
     tasks: list[dict[str, Any]],
     about: dict[str, Any],
     page: str,
@@ -21,10 +21,15 @@ def write_report(
     gaps: Gaps | None = None,
 ) -> None:
     """`charts` is a folder that belongs to this job. People find copies in `figures/`, beside the page."""
-    study = {Path(path).stem: read_parquet(path) for path in tables}
+    study = {name: read_parquet(path) for name, path in tables.items()}
     results = [
-        TaskResults(**task, study=study, predictions=read_parquet(calls), sheet=read_by_sample(sheet))
-        for task, calls, sheet in zip(tasks, predictions, sheets, strict=True)
+        TaskResults(
+            **task,
+            study=study,
+            predictions=read_parquet(predictions[task["name"]]),
+            sheet=read_by_sample(sheets[task["name"]]),
+        )
+        for task in tasks
     ]
     sections = build_sections(results, study, about)
     html = render(sections, results, study, about, gaps)

@@ -3,5 +3,5 @@
 from oncoprior.simulate.study import simulate_study
 
 
-def simulate(files: list[str], folder: str) -> None:
+def simulate_sources(files: list[str], folder: str) -> None:
     simulate_study(folder)

@@ -5,6 +5,9 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+from oncoprior.config import ROOT
+
+SCRIPTS = ROOT / "workflow/scripts"
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Adding a model type, rewording a config error or running jobs another way changes no result.
 _IGNORED = ("oncoprior.study", "oncoprior.runtime", "oncoprior.models.spec")
@@ -12,21 +15,22 @@ _ASSET_SUFFIXES = (".html", ".j2", ".jinja", ".css", ".js", ".mplstyle", ".tsv",
 
 
 @cache
-def code_version(*modules: str) -> str:
-    """A hash of `modules` and all that they import from this package, comments and layout aside.
+def fingerprint(script: str, *modules: str) -> str:
+    """A hash of a script, of `modules` and of all that they import from this package, comments and layout aside.
 
     Templates and other files in those modules' subpackages count too.
     A name that ends in `.*` stands for a whole subpackage, whose modules are loaded by name.
     """
-    waiting = [module for name in modules for module in _expand(name)]
+    own, imported = _inspect(SCRIPTS / script)
+    waiting = [module for name in [*imported, *modules] for module in _expand(name)]
     digests: dict[str, str] = {}
     while waiting:
         if (module := waiting.pop()) not in digests and not module.startswith(_IGNORED) and _file(module).exists():
-            digests[module], imported = _inspect(module)
+            digests[module], imported = _inspect(_file(module))
             waiting += imported
     for folder in {_file(module).parent for module in digests} - {_PACKAGE}:
         digests |= _assets(folder)
-    return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr([own, *sorted(digests.items())]).encode()).hexdigest()[:12]
 
 
 def _file(module: str) -> Path:
@@ -46,8 +50,8 @@ def _assets(folder: Path) -> dict[str, str]:
 
 
 @cache
-def _inspect(module: str) -> tuple[str, list[str]]:
-    tree = ast.parse(_file(module).read_bytes())
+def _inspect(file: Path) -> tuple[str, list[str]]:
+    tree = ast.parse(file.read_bytes())
     imported = []
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module:

@@ -1,0 +1,57 @@
+# The settings that each job gets. A job runs again when they change, so it gets none that it does not use.
+
+from oncoprior.runtime.fingerprints import fingerprint
+
+
+def model_code(script, model):
+    """The fingerprint of a script and of the model's modules, which it loads by name."""
+    return fingerprint(script, *sorted({study.spec(part).module for part in (model, *study.parts_of(model))}))
+
+
+def model_environment(wildcards):
+    return "../envs/cuda.yaml" if requests.gpus(wildcards) else "../envs/cpu.yaml"
+
+
+def pick(settings, *keys):
+    return {key: settings[key] for key in keys if key in settings}
+
+
+def without(settings, *keys):
+    return {key: value for key, value in settings.items() if key not in keys}
+
+
+def table_options(wildcards):
+    barcodes = study.cohort(wildcards.cohort).get("barcodes", "auto")
+    return without(study.table(wildcards.cohort, wildcards.table), "source") | {"barcodes": barcodes}
+
+
+def task_options(wildcards):
+    options = tasks[wildcards.task].options
+    keys = ("label", "keep", "drop", "merge", "event_by", "group", "exclude_genes", "trusted_features", "splits")
+    return {key: options[key] for key in keys if options.get(key)} | {"seed": study.config["seed"]}
+
+
+def about_model(wildcards):
+    """What a final model says of its origin."""
+    about = {
+        "study": study.config["study"],
+        "task": wildcards.task,
+        "model": tasks[wildcards.task].options["final_model"],
+        "simulated": study.config["simulated"],
+    }
+    return about | task_options(wildcards)
+
+
+def about_tasks(wildcards):
+    """What the report says of each task."""
+    return [
+        {
+            "name": task.name,
+            "cohort": task.cohort,
+            "tables": task.kinds,
+            "models": {name: study.model(name) | {"trials": study.trials(task, name)} for name in task.models},
+            "survival": study.cohort(task.cohort).get("survival"),
+        }
+        | pick(task.options, "label", "metric", "splits", "final_model")
+        for task in study.run
+    ]
