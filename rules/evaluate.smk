@@ -26,7 +26,7 @@ rule evaluate:
 rule external:
     """One model, trained on one cohort and scored on another."""
     input:
-        unpack(lambda w: prior_of(external_task(w, "train"), w.model)),
+        unpack(lambda w: graphs_of(external_task(w, "train"), w.model) or prior_of(external_task(w, "train"), w.model)),
         splits=lambda w: rules.splits.output.target.format(task=external_task(w, "train").name),
         tables=lambda w: tables_of(external_task(w, "train")),
         test_splits=lambda w: rules.splits.output.target.format(task=external_task(w, "test").name),

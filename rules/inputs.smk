@@ -96,11 +96,17 @@ def prior_of(task, model):
     return gene_names(study.needs_positions(task, model))
 
 
+def graphs_of(task, model):
+    """The edges and nodes of each of the stored graphs that a model reads."""
+    graphs = [
+        expand(rules.graphs.output, cohort=task.cohort, **each._asdict()) for each in study.graphs_of(task, model)
+    ]
+    return {"graphs": every_file(graphs)} if graphs else {}
+
+
 def training_data(task, model):
     """The stored graphs of a model that reads them; else the task's tables and the model's prior."""
-    if len(graphs := study.graphs_of(task, model)) == 1:
-        return {"graphs": expand(rules.graphs.output, cohort=task.cohort, **graphs[0]._asdict())}
-    return {"tables": tables_of(task)} | prior_of(task, model)
+    return graphs_of(task, model) or {"tables": tables_of(task)} | prior_of(task, model)
 
 
 def by_fold(output, task, model, **wildcards):

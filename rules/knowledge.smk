@@ -95,5 +95,6 @@ rule graphs:
     params:
         code=fingerprint("store_graphs.py"),
         prune=lambda w: w.pruning == "pruned",
+        name=lambda w: w.table,
     script:
         "../workflow/scripts/store_graphs.py"

@@ -56,9 +56,8 @@ rule fuse:
 rule controls:
     """One fold of a model, refitted on priors that lack the biology."""
     input:
-        unpack(lambda w: prior_of(tasks[w.task], w.model)),
+        unpack(lambda w: training_data(tasks[w.task], w.model)),
         splits=rules.splits.output.target,
-        tables=lambda w: tables_of(tasks[w.task]),
     output:
         target=f"{FOLD}/{{control}}.parquet",
     log:
@@ -83,6 +82,7 @@ rule final_model:
     """A task's final model, packed for `oncoprior predict`."""
     input:
         unpack(final_weights),
+        unpack(lambda w: graphs_of(tasks[w.task], tasks[w.task].options["final_model"])),
         unpack(lambda w: gene_names(tasks[w.task].has_genes)),
         splits=rules.splits.output.target,
         tables=lambda w: tables_of(tasks[w.task]),

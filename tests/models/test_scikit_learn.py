@@ -25,6 +25,7 @@ NETWORK = Network.from_pairs(COLUMNS[:5], COLUMNS[5:])
 SHORT = {"epochs": 8, "learning_rate": 0.05, "input_dropout": 0}
 TINY = {
     "xgboost": {"rounds": 10},
+    "sklearn": {"estimator": "sklearn.linear_model.LogisticRegression"},
     "ensemble": {"inner_folds": 2},
     "fusion": {"prior": {name: make_model(name) for name in ("ridge", "svm")}},
     "mlp": SHORT | {"hidden": 16},

@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 
 from oncoprior import GeneNames, InputError, Predictor, check_study, init_study
 from oncoprior.cli.main import app
+from oncoprior.cohort.dataset import Dataset
 from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.external import validate_externally
 from oncoprior.stages.final import package_model
-from oncoprior.stages.task_data import TaskData
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet
@@ -164,7 +164,7 @@ def test_the_label_is_no_feature_when_the_sheet_is_the_clinical_table(tmp_path):
     prepare_table(tmp_path / "sheet.csv", tmp_path / "sheet", {"kind": "features"}, tmp_path / "table")
     options = {"label": "subtype", "splits": {"scheme": "kfold", "folds": 3}, "seed": 0}
     prepare_task(tmp_path / "sheet", [tmp_path / "table"], {"clinical": "features"}, options, tmp_path / "splits")
-    assert list(TaskData.load(tmp_path / "splits", [tmp_path / "table"]).table.columns) == ["age"]
+    assert list(Dataset.load(tmp_path / "splits", [tmp_path / "table"]).table.columns) == ["age"]
 
 
 def test_counts_are_refused_by_a_model_trained_on_logged_values(saved, new, tmp_path):

@@ -20,6 +20,15 @@ from oncoprior.study.study import Study
         ({"models": {"x2graph": {"members": ["ensemble"]}}}, "cannot fuse 'ensemble'"),
         ({"tasks": {"brca_cnv": {"drop": [False]}}}, "put it in quotes"),
         ({"tasks": {"brca_cnv": {"explain": ["svm"]}}}, "has no explanation"),
+        ({"models": {"xgboost": {"by_kind": {"rna": {}}}}}, "'rna'; choose from expression, copy_number"),
+        ({"cohorts": {"brca": {"tables": {"rna": {"kind": "expresion"}}}}}, "did you mean 'expression'"),
+        ({"settings": {"mlp": {"balance_classes": True}}}, "balance_classes is now class_balance"),
+        ({"models": {"gincco_dpclus": {"settings": {"balance_classes": 1}}}}, "is now class_balance"),
+        ({"models": {"xgboost": {"by_kind": {"features": {"balance_classes": 1}}}}}, "is now class_balance"),
+        ({"verdict": {"x2graph": {"balance_classes": 1}}}, "is now class_balance"),
+        ({"models": {"xgboost": {"type": "xgbost"}}}, "did you mean 'xgboost'"),
+        ({"models": {"xgboost": {"table": "protein"}}}, "reads the table 'protein', which task"),
+        ({"models": {"x2graph": {"table": "rna"}}}, "give table to each member"),
         ({"preset": "papers"}, "did you mean 'paper'"),
     ],
 )
@@ -68,4 +77,4 @@ def test_a_tasks_models_weigh_classes_alike(task, balance):
     study = Study(resolve({}, ROOT))
     for model in ("x2graph", "x2graph_mondo", "gincco_dpclus", "logistic", "xgboost", "svm", "mlp"):
         settings = study.settings(study.tasks[task], model)
-        assert settings.get("class_balance", settings.get("balance_classes")) == balance
+        assert settings["class_balance"] == balance

@@ -59,7 +59,6 @@ def test_the_stated_defaults_are_those_of_config_yaml():
         ({"sources": {"mine": {"url": "x"}}}, "key 'url' in sources.mine; did you mean 'urls'."),
         ({"sources": {"mine": {"urls": ["x"]}}}, "; it needs file, or bundled."),
         ({"sources": {"mine": {"file": "../x"}}}, "in sources.mine.file: '../x'; give a file's name without a folder"),
-        ({"models": {"svm": {"by_kind": {"rna": {}}}}}, "'rna'; choose from expression, copy_number"),
     ],
 )
 def test_a_fault_is_named_with_its_fix_and_breaks_the_schema_too(overrides, line, tmp_path):

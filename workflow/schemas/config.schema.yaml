@@ -173,11 +173,7 @@ $defs:
     type: object
     properties:
       source: {type: string, description: A reference.}
-      kind:
-        enum: [expression, copy_number, features]
-        type: string
-        default: expression
-        description: What the values are.
+      kind: {type: string, description: 'One of the [kinds of table](input-files.md); without it, expression.'}
       orientation:
         enum: [auto, genes_in_rows, samples_in_rows]
         type: string
@@ -270,8 +266,8 @@ $defs:
         minItems: 1
         uniqueItems: true
         maxItems: 6
-        description: Up to six; without it, all of the cohort's. The first sets the patients, and the genes of networks and
-          complexes. X2Graph and GraphReg read only that one.
+        description: Up to six; without it, all of the cohort's. The first sets the patients and, unless a model names its
+          `table`, the genes of networks and complexes.
       keep:
         type: array
         items:
@@ -374,8 +370,8 @@ $defs:
         minItems: 1
         uniqueItems: true
         maxItems: 6
-        description: Up to six; without it, all of the cohort's. The first sets the patients, and the genes of networks and
-          complexes. X2Graph and GraphReg read only that one.
+        description: Up to six; without it, all of the cohort's. The first sets the patients and, unless a model names its
+          `table`, the genes of networks and complexes.
       keep:
         type: array
         items:
@@ -510,10 +506,11 @@ $defs:
   Model:
     type: object
     properties:
-      type: {type: string, description: 'One of the [model types](models.md).'}
+      type: {type: string, description: 'One of the [model types](models.md), or one that a package registers.'}
       estimator: {type: string, description: 'For `type: sklearn`, the estimator''s class, as `package.module.Class`.'}
-      table: {type: string, maxLength: 80, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', description: The one of its task's tables
-          that the model reads.}
+      table: {type: string, maxLength: 80, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', description: 'The one of its task''s tables
+          that the model reads, and on whose genes its prior is built. Without it, X2Graph and GraphReg read the first, and
+          other models read all.'}
       network:
         anyOf:
         - {type: string}
@@ -536,10 +533,8 @@ $defs:
       by_kind:
         type: object
         additionalProperties: {type: object, additionalProperties: true}
-        propertyNames:
-          enum: [expression, copy_number, features]
         default: {}
-        description: Further settings, by the kind of the task's first table.
+        description: Further settings, by the kind of the model's first table.
       trials: {type: integer, maximum: 10000, minimum: 0, description: In place of the task's.}
     required: [type]
     title: Model

@@ -8,6 +8,8 @@ __version__ = "0.2.0"
 # Loaded on first use, so that `oncoprior --help` and a bare Snakemake install need no numerical library.
 _EXPORTS = {
     "InputError": "errors",
+    "Model": "models.base",
+    "ModelSpec": "models.spec",
     "Network": "knowledge.network",
     "Predictor": "predict.predictor",
     "GeneNames": "sources.gene_names",
@@ -28,6 +30,7 @@ _EXPORTS = {
     "Majority": "models.majority",
     "Ridge": "models.linear",
     "SVM": "models.svm",
+    "ScikitLearn": "models.scikit",
     "TabPFN": "models.tabpfn",
     "X2Graph": "models.x2graph.model",
     "XGBoost": "models.boosting",

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from oncoprior.errors import InputError, no_shared_gene
 from oncoprior.knowledge.network import Network
-from oncoprior.storage import PathLike, write_parquet
+from oncoprior.storage import PathLike, read_details, write_parquet
 
 if TYPE_CHECKING:
     from torch_geometric.data import Data
@@ -18,9 +18,12 @@ _PATIENTS_PER_BLOCK = 128
 
 
 def write_graphs(
-    matrix: pd.DataFrame, network: Network, prune: bool, edges_path: PathLike, nodes_path: PathLike
+    matrix: pd.DataFrame, network: Network, prune: bool, edges_path: PathLike, nodes_path: PathLike, table: str = ""
 ) -> None:
-    """Store each row's graph. `prune` drops nodes whose value is zero; a missing value stays, as NaN."""
+    """Store each row's graph. `prune` drops nodes whose value is zero; a missing value stays, as NaN.
+
+    `table` is the matrix's name in its cohort.
+    """
     network = network.restrict(matrix.columns)
     if not len(network.genes):
         raise no_shared_gene("the knowledge base")
@@ -28,7 +31,9 @@ def write_graphs(
     values = matrix.to_numpy(np.float32)
     starts = range(0, len(matrix), _PATIENTS_PER_BLOCK)
     blocks = [_node_lists(values[start : start + _PATIENTS_PER_BLOCK].take(columns, axis=1), prune) for start in starts]
-    write_parquet(pa.concat_tables(blocks).add_column(0, "sample", pa.array(list(matrix.index))), nodes_path)
+    write_parquet(
+        pa.concat_tables(blocks).add_column(0, "sample", pa.array(list(matrix.index))), nodes_path, table=table
+    )
     network.save(edges_path)
 
 
@@ -45,7 +50,7 @@ class StoredGraphs:
 
     def __init__(self, edges_path: PathLike, nodes_path: PathLike) -> None:
         self.network = Network.load(edges_path)
-        self._nodes_path = nodes_path
+        self._nodes_path, self.table = nodes_path, read_details(nodes_path).get("table", "")
         self.samples = pd.Index(pq.read_table(nodes_path, columns=["sample"])["sample"].to_pylist(), name="sample")
 
     def to_frame(self) -> pd.DataFrame:

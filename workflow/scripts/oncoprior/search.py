@@ -24,8 +24,7 @@ def search(
 
     Finished trials stay in `database`, so an interrupted search goes on, and draws the same settings.
     """
-    space = type(model).search_space
-    if space is None:
+    if not model.spec().searched:
         return {}, []
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     storage = f"sqlite:///{database}" if database else None
@@ -36,7 +35,7 @@ def search(
             int(np.random.SeedSequence([model.seed, number]).generate_state(1)[0])
         )
         trial = study.ask()
-        settings = space(trial) if number else {}
+        settings = type(model).search_space(trial) if number else {}
         trial.set_user_attr("settings", settings)
         fitted = clone(model).set_params(**settings).fit(table, labels, validation)
         truth = pd.Index(fitted.classes_).get_indexer(labels[validation])

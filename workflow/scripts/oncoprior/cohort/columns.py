@@ -10,7 +10,7 @@ def join_tables(tables: dict[str, pd.DataFrame], samples: pd.Index) -> pd.DataFr
     parts = [table.reindex(samples) for table in tables.values()]
     if len(parts) == 1:
         return parts[0]
-    return pd.concat([part.add_prefix(f"{name}:") for name, part in zip(tables, parts, strict=True)], axis=1)
+    return pd.concat([part.add_prefix(joined_name(name, "")) for name, part in zip(tables, parts, strict=True)], axis=1)
 
 
 def columns_by_table(columns: Iterable[str], tables: Iterable[str]) -> dict[str, dict[str, str]]:
@@ -18,12 +18,12 @@ def columns_by_table(columns: Iterable[str], tables: Iterable[str]) -> dict[str,
     names, joined = list(tables), list(columns)
     if len(names) == 1:
         return {names[0]: {column: column for column in joined}}
+    prefixes = {name: joined_name(name, "") for name in names}
     return {
-        name: {column: column.removeprefix(f"{name}:") for column in joined if column.startswith(f"{name}:")}
-        for name in names
+        name: {column: column.removeprefix(prefix) for column in joined if column.startswith(prefix)}
+        for name, prefix in prefixes.items()
     }
 
 
-def plain_name(column: str) -> str:
-    """A joined frame's column without its table's name."""
-    return column.partition(":")[2]
+def joined_name(table: str, feature: str) -> str:
+    return f"{table}:{feature}"

@@ -18,7 +18,6 @@ from oncoprior.config.fields import (
     key,
 )
 
-Kind = Literal["expression", "copy_number", "features"]
 Metric = Literal["accuracy", "balanced_accuracy", "macro_auc", "weighted_auc", "macro_f1", "weighted_f1", "kappa"]
 Classes = list[str | float]
 Arguments = dict[str, Any]
@@ -48,7 +47,7 @@ class Source(Section):
 
 class Table(Section):
     source: str = key("A reference.")
-    kind: Kind = key("What the values are.", "expression")
+    kind: Omittable[str] = key("One of the [kinds of table](input-files.md); without it, expression.", None)
     orientation: Literal["auto", "genes_in_rows", "samples_in_rows"] = key("How the file is laid out.", "auto")
     scale: Literal["auto", "counts", "linear", "log", "zscore", "none"] = key("The values' scale.", "auto")
     ids: Literal["auto", "symbol", "entrez", "ensembl", "as_is"] = key("How genes are named.", "auto")
@@ -104,16 +103,20 @@ class Complexes(Section):
 
 
 class Model(Section):
-    type: str = key("One of the [model types](models.md).")
+    type: str = key("One of the [model types](models.md), or one that a package registers.")
     estimator: Omittable[str] = key("For `type: sklearn`, the estimator's class, as `package.module.Class`.", None)
-    table: Omittable[Name] = key("The one of its task's tables that the model reads.", None)
+    table: Omittable[Name] = key(
+        "The one of its task's tables that the model reads, and on whose genes its prior is built. Without it, X2Graph "
+        "and GraphReg read the first, and other models read all.",
+        None,
+    )
     network: Omittable[str | References] = key(
         "The prior of X2Graph or GraphReg. A list gives X2Graph's early fusion.", None
     )
     complexes: Omittable[Name] = key("The prior of GINCCo.", None)
     members: Omittable[SomeNames] = key("The models of a fusion.", None)
     settings: Arguments = key("The model's own settings.", {})
-    by_kind: dict[Kind, Arguments] = key("Further settings, by the kind of the task's first table.", {})
+    by_kind: dict[str, Arguments] = key("Further settings, by the kind of the model's first table.", {})
     trials: Omittable[Count] = key("In place of the task's.", None)
 
 
@@ -149,8 +152,8 @@ class TaskDefaults(Section):
         "The sheet's column to predict. Spellings that differ only by case are one class; there may be 2 to 100.", None
     )
     tables: Omittable[Annotated[SomeNames, Field(max_length=6)]] = key(
-        "Up to six; without it, all of the cohort's. The first sets the patients, and the genes of networks and "
-        "complexes. X2Graph and GraphReg read only that one.",
+        "Up to six; without it, all of the cohort's. The first sets the patients and, unless a model names its "
+        "`table`, the genes of networks and complexes.",
         None,
     )
     keep: Classes = key("The classes to keep, if not all.", [])

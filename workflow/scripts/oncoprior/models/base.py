@@ -28,6 +28,8 @@ from oncoprior.models.inputs import (
     validation_mask,
 )
 from oncoprior.models.scaling import Scaler
+from oncoprior.models.spec import ModelSpec
+from oncoprior.models.specs import spec_of
 from oncoprior.storage import PathLike
 
 
@@ -55,8 +57,14 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
     """
 
     seed: int
-    search_space: ClassVar[Any] = None  # a static method from an optuna trial to settings, where there is one
-    fits_validation_rows: ClassVar[bool] = False  # if so, its predictions for those rows are in-sample
+    search_space: ClassVar[Any] = None  # a static method from an optuna trial to settings, if it is searched
+
+    @classmethod
+    def spec(cls) -> ModelSpec:
+        return spec_of(cls)
+
+    def check_settings(self) -> None:
+        """Refuse settings that no table could make right, before any is read."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -144,8 +152,12 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
     @property
     def can_explain(self) -> bool:
-        own = type(self)._attribute is not Model._attribute
-        return own and all(member.can_explain for member in self.members_.values())
+        return self.spec().explains and all(member.can_explain for member in self.members_.values())
+
+    @property
+    def optional_tables(self) -> bool:
+        """Whether it can call a patient who lacks some of its tables."""
+        return False
 
     @property
     def explained_units(self) -> list[str]:
@@ -158,7 +170,14 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
     def save(self, path: PathLike, **details: Any) -> None:
         """Write one safetensors file, which `oncoprior.load_model` opens. `details` are JSON values kept with it."""
+        if not self.storable:
+            raise InputError(f"This {type(self).__name__} cannot be stored without pickle; save another type of model.")
         self.to_archive().write(path, details)
+
+    @property
+    def storable(self) -> bool:
+        check_is_fitted(self)
+        return self.spec().storable and all(member.storable for member in self.members_.values())
 
     def to_archive(self) -> Archive:
         check_is_fitted(self)
@@ -168,7 +187,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         inputs = {"min_filled": self.min_filled_, "columns": columns, "named": self.named_}
         members = {name: member.to_archive() for name, member in self.members_.items()}
         state = self._state() | scaling | {f"inputs.{name}": value for name, value in inputs.items()}
-        return Archive(type(self).__name__, settings, self.classes_.tolist(), self.features_, state, members)
+        return Archive(self.spec().saved_as, settings, self.classes_.tolist(), self.features_, state, members)
 
     @classmethod
     def from_archive(cls, archive: Archive, members: dict[str, "Model"]) -> Self:

@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from oncoprior.models.archive import Archive, damaged
+from oncoprior.models.spec import RENAMED_SETTINGS
 from oncoprior.storage import PathLike
-
-RENAMED_SETTINGS = {"balance_classes": "class_balance"}
 
 _LONG_RUN = 16
 _DENSE = {

@@ -8,7 +8,8 @@ from oncoprior.errors import InputError
 from oncoprior.models import format_1
 from oncoprior.models.archive import Archive, damaged
 from oncoprior.models.base import Model
-from oncoprior.models.specs import BUILT_IN, model_spec
+from oncoprior.models.spec import refuse_renamed
+from oncoprior.models.specs import model_spec, saved_spec
 from oncoprior.storage import PathLike
 
 
@@ -18,20 +19,20 @@ def model_class(model_type: str) -> type[Model]:
 
 
 def make_model(model_type: str, **settings: Any) -> Model:
-    for old, new in format_1.RENAMED_SETTINGS.items():
-        if old in settings:
-            raise InputError(f"{model_type}'s setting {old} is now {new}; rename it, with 1 for true and 0 for false.")
+    refuse_renamed(model_type, settings)
     cls = model_class(model_type)
     known = inspect.signature(cls).parameters
     if unknown := sorted(set(settings) - set(known)):
         raise InputError(f"{model_type} has no setting {unknown[0]!r}; its settings are {', '.join(known)}.")
-    return cls(**settings)
+    model = cls(**settings)
+    model.check_settings()
+    return model
 
 
 def from_archive(archive: Archive) -> Model:
-    type_of = {spec.class_name: spec.name for spec in BUILT_IN.values()}
+    cls = model_class(saved_spec(archive.kind).name)
     members = {name: from_archive(member) for name, member in archive.members.items()}
-    return model_class(type_of.get(archive.kind, archive.kind)).from_archive(archive, members)
+    return cls.from_archive(archive, members)
 
 
 def read_model(path: PathLike) -> tuple[Model, dict[str, Any]]:

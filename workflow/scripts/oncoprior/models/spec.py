@@ -1,10 +1,19 @@
 """What a study must know of a type of model before it loads the model's code. Needs no numerical library."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from oncoprior.cohort.kinds import TableKind
+from oncoprior.errors import InputError
+
+RENAMED_SETTINGS = {"balance_classes": "class_balance"}
+
+
+def refuse_renamed(owner: str, settings: Iterable[str]) -> None:
+    for old in RENAMED_SETTINGS.keys() & settings:
+        new = RENAMED_SETTINGS[old]
+        raise InputError(f"{owner}'s setting {old} is now {new}; rename it, with 1 for true and 0 for false.")
 
 
 class Context(NamedTuple):
@@ -27,7 +36,9 @@ class ModelSpec:
     name: str  # the `type` in a config
     model: str  # its class, as `package.module:Class`
     description: str  # for the report's methods; {prior} stands for the prior's name
-    package: str | None = None  # the distribution that registered it; None if it is built in
+    # Filled in for a type that a package registers.
+    package: str | None = None
+    version: str | None = None
 
     # The key of a model's entry that names what the model is built on.
     prior: Literal["network", "complexes", "members", "estimator"] | None = None
@@ -58,6 +69,11 @@ class ModelSpec:
     @property
     def class_name(self) -> str:
         return self.model.partition(":")[2]
+
+    @property
+    def saved_as(self) -> str:
+        """What a model's file calls it."""
+        return f"{self.package}:{self.name}" if self.package else self.class_name
 
     @property
     def explains(self) -> bool:

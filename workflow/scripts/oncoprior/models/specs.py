@@ -106,6 +106,14 @@ _BUILT_IN = [
         calibrated=True,
         attribution="TreeSHAP and weight times value for the ensemble",
     ),
+    ModelSpec(
+        name="sklearn",
+        model="oncoprior.models.scikit:ScikitLearn",
+        description="the scikit-learn estimator {prior}",
+        prior="estimator",
+        weighs_classes=True,
+        storable=False,
+    ),
 ]
 BUILT_IN = {spec.name: spec for spec in _BUILT_IN}
 
@@ -131,4 +139,35 @@ def model_spec(model_type: str) -> ModelSpec:
         raise InputError(f"Cannot load the model type {model_type!r} ({error}); reinstall {package}.") from error
     if not (isinstance(spec, ModelSpec) and spec.name == model_type):
         raise InputError(f"{package} registers {found[0].value}; make that a ModelSpec named {model_type!r}.")
-    return replace(spec, package=package)
+    if spec.module.partition(".")[0] != found[0].module.partition(".")[0]:
+        raise InputError(f"{package} registers {spec.model} from another package; keep it beside its ModelSpec.")
+    return replace(spec, package=package, version=found[0].dist and found[0].dist.version)
+
+
+def spec_of(cls: type) -> ModelSpec:
+    """The spec of a model's class, or else that of its nearest parent, under the class's own name."""
+    own = f"{cls.__module__}:{cls.__name__}"
+    if spec := next((spec for spec in BUILT_IN.values() if spec.model == own), None):
+        return spec
+    for entry in entry_points(group=ENTRY_POINTS):
+        # Only the class's own package is asked, which is imported already.
+        if entry.module.partition(".")[0] == cls.__module__.partition(".")[0] and model_spec(entry.name).model == own:
+            return model_spec(entry.name)
+    parents = (f"{parent.__module__}:{parent.__name__}" for parent in cls.__mro__)
+    inherited = (spec for parent in parents for spec in BUILT_IN.values() if spec.model == parent)
+    return replace(next(inherited, ModelSpec(name=cls.__name__, model=own, description=cls.__name__)), model=own)
+
+
+def saved_spec(saved_as: str) -> ModelSpec:
+    """The spec that a model's file names. Only what is built in or registered is found, so a file imports nothing."""
+    package, _, name = saved_as.rpartition(":")
+    if package and name not in model_types():
+        raise InputError(f"The model is of type {name!r}, which the package {package!r} provides; install it.")
+    spec = model_spec(name) if package else next((s for s in BUILT_IN.values() if s.class_name == name), None)
+    if spec is None:
+        raise InputError(f"The model is a {name!r}, which is no registered type; register its class, and save it anew.")
+    if spec.saved_as != saved_as:
+        raise InputError(f"The model's type {name!r} is that of the package {package!r}; install that one instead.")
+    if not spec.storable:
+        raise InputError(f"A model of type {spec.name} is only scored, and its file holds no fit; open another model.")
+    return spec

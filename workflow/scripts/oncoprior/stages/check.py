@@ -80,7 +80,7 @@ class Audit:
         for model in task.models:
             # Only where there is something to check, since a model's module may take seconds to import.
             entry = self.study.model(model)
-            if entry.get("settings") or entry.get("by_kind") or entry["type"] in self.study.config["settings"]:
+            if entry.keys() & {"settings", "by_kind", "estimator"} or entry["type"] in self.study.config["settings"]:
                 make_model(entry["type"], **self.study.settings(task, model))
 
     def _path(self, reference: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.dataset import Dataset
 from oncoprior.evaluate.controls import step_columns
 from oncoprior.evaluate.metrics import score
 from oncoprior.knowledge import nulls
@@ -15,8 +16,9 @@ from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.models.gincco.batch import predict_with_priors
 from oncoprior.models.registry import make_model
+from oncoprior.models.specs import model_spec
+from oncoprior.stages.model_inputs import load_dataset, load_prior
 from oncoprior.stages.progress import progress_folder
-from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_details, tagged, write_parquet
 
 # A prior's name and its test probabilities.
@@ -25,17 +27,19 @@ Outcome = tuple[str, np.ndarray]
 
 def fit_controls(
     splits: str,
-    tables: list[str],
     recipe: dict[str, Any],
     null_count: int,
     tags: dict[str, str],
     target: str,
+    tables: Sequence[str] = (),
+    graphs: Sequence[str] = (),
     networks: Sequence[str] = (),
     complexes: str | None = None,
     version: str = "",
 ) -> None:
     """`tags["control"]` is `nulls`, or `random_N` for one each of the paper's two controls, which can take hours."""
-    data, fold, number = TaskData.load(splits, tables), tags["fold"], int(tags["control"].partition("_")[2] or 0)
+    data = load_dataset(splits, tables, graphs, recipe.get("tables"))
+    fold, number = tags["fold"], int(tags["control"].partition("_")[2] or 0)
     # A null is the same in every fold, as the real prior is.
     seeds = (
         np.random.SeedSequence(recipe["settings"]["seed"]).generate_state(null_count or number + 1).tolist()[number:]
@@ -43,9 +47,9 @@ def fit_controls(
     if complexes:
         unfinished = Path(target).with_suffix(".unfinished")
         with progress_folder(unfinished, [recipe, seeds, version], [splits, *tables, complexes]) as progress:
-            outcomes = list(_gincco(data, fold, recipe, complexes, seeds, not null_count, progress))
+            outcomes = list(_on_complexes(data, fold, recipe, complexes, seeds, not null_count, progress))
     else:
-        outcomes = list(_x2graph(data.first_table(), fold, recipe, Network.load(networks[0]), seeds))
+        outcomes = list(_on_networks(data, fold, recipe, load_prior(data, graphs, networks)["prior"], seeds))
     tested = data.test_rows(fold)[1]
     truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
     rows = [{"prior": prior, **score(truth, probabilities)} for prior, probabilities in outcomes]
@@ -54,8 +58,8 @@ def fit_controls(
     write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
 
 
-def _gincco(
-    data: TaskData,
+def _on_complexes(
+    data: Dataset,
     fold: str,
     recipe: dict[str, Any],
     complexes: str,
@@ -73,7 +77,8 @@ def _gincco(
     else:
         # Drawn from the genes that the clusterer could have picked: a network's genes are a better-studied lot.
         pool = measured.keys() & set(read_details(complexes)["pool"])
-        names = ["real", "no complexes", *["random complexes"] * len(seeds)]
+        bare, random = model_spec(recipe["type"]).nulls
+        names = ["real", bare, *[random] * len(seeds)]
         drawn = [real, nulls.singleton_sets(real), *(nulls.matched_sets(real, pool, seed) for seed in seeds)]
         priors = data.across_tables(drawn)
     model: Any = make_model(recipe["type"], **recipe["settings"])
@@ -82,9 +87,12 @@ def _gincco(
         yield name, probabilities
 
 
-def _x2graph(data: TaskData, fold: str, recipe: dict[str, Any], real: Network, seeds: list[int]) -> Iterator[Outcome]:
-    rows, test, real = data.fitting_rows(fold), data.test_rows(fold)[0], real.restrict(data.table.columns)
-    rewired = (("rewired", nulls.rewire(real, seed)) for seed in seeds)
-    for name, network in chain([("real", real), ("no edges", nulls.without_edges(real))], rewired):
-        model = make_model(recipe["type"], **recipe["settings"], prior=network).fit(*rows)
-        yield name, model.predict_proba(test, check_coverage=False)
+def _on_networks(
+    data: Dataset, fold: str, recipe: dict[str, Any], prior: Network | list[Network], seeds: list[int]
+) -> Iterator[Outcome]:
+    rows, test, (bare, random) = data.fitting_rows(fold), data.test_rows(fold)[0], model_spec(recipe["type"]).nulls
+    real = [network.restrict(data.table.columns) for network in (prior if isinstance(prior, list) else [prior])]
+    rewired = ((random, [nulls.rewire(network, seed) for network in real]) for seed in seeds)
+    for name, networks in chain([("real", real), (bare, list(map(nulls.without_edges, real)))], rewired):
+        model = make_model(recipe["type"], **recipe["settings"], prior=networks if len(real) > 1 else networks[0])
+        yield name, model.fit(*rows).predict_proba(test, check_coverage=False)

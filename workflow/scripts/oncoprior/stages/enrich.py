@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from oncoprior.cohort.dataset import Dataset
 from oncoprior.config import lookup
 from oncoprior.enrich.evidence import citation_counts
 from oncoprior.enrich.label_link import link_p_values
@@ -13,7 +14,6 @@ from oncoprior.enrich.top_genes import EVIDENCE_COLUMNS, EVIDENCE_TOPS, TopGenes
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import load_sets
 from oncoprior.stages.gene_names import load_names
-from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import read_parquet, tagged, write_parquet
 
 
@@ -34,7 +34,7 @@ def enrich_task(
     gene_names: str | None = None,
 ) -> None:
     """`explanations` has each model's files of `genes`, `units` and `members`."""
-    data, names = TaskData.load(splits, tables), load_names(gene_names)
+    data, names = Dataset.load(splits, tables), load_names(gene_names)
     link = _gene_links(data, options["shuffles"], seed)
     positions = names.positions() if "copy_number" in data.kinds.values() else None
     models = {}
@@ -75,7 +75,7 @@ def enrich_task(
     write_parquet(pd.concat(shares) if shares else pd.DataFrame(columns=["task", "model", *EVIDENCE_COLUMNS]), evidence)
 
 
-def _gene_links(data: TaskData, shuffles: int, seed: int) -> pd.DataFrame:
+def _gene_links(data: Dataset, shuffles: int, seed: int) -> pd.DataFrame:
     """A gene is as closely linked to the labels as the closest of its columns."""
     gene_of = {column: gene for gene, columns in data.gene_columns().items() for column in columns}
     by_column = link_p_values(data.table[list(gene_of)], data.plan["label"], data.plan["group"], shuffles, seed)

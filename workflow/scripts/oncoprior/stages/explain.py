@@ -4,6 +4,7 @@ import networkx
 import pandas as pd
 
 from oncoprior.cohort.columns import columns_by_table
+from oncoprior.cohort.dataset import Dataset
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
 from oncoprior.explain.neighbourhood import neighbourhood_graph
@@ -12,7 +13,6 @@ from oncoprior.explain.traits import unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
-from oncoprior.stages.task_data import TaskData
 from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
 
 
@@ -33,7 +33,7 @@ def explain_model(
     clustered: dict[str, str],
 ) -> None:
     """`models` and `weights` are by fold. `clustered` has the network in which the model's complexes were found."""
-    task = TaskData.load(splits, tables)
+    task = Dataset.load(splits, tables)
     folds, deletions, per_patient, split_counts = [], [], [], []
     for fold, files in models.items():
         model, data = load_fitted(list(files), list(files.values()), weights.get(fold), task)

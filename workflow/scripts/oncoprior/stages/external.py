@@ -1,5 +1,6 @@
 """Training on one cohort and scoring on another, on the genes and classes that they share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from oncoprior.evaluate.metrics import as_positions, score
 from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.models.registry import make_model
 from oncoprior.predict.profile import Profile
-from oncoprior.stages.task_data import TaskData, with_prior
+from oncoprior.stages.model_inputs import load_dataset, load_prior
 from oncoprior.storage import read_by_sample, read_details, read_matrix, tagged, write_parquet, write_tsv
 
 
@@ -25,11 +26,12 @@ def validate_externally(
     tags: dict[str, str],
     metrics: str,
     listing: str,
+    graphs: Sequence[str] = (),
     **priors: Any,
 ) -> None:
     if len(tables) > 1 or len(test_tables) > 1:
         raise InputError(f"External validation {tags['validation']!r} names a task with several tables; use one each.")
-    data, outside, test_plan = TaskData.load(splits, tables), read_matrix(test_tables[0]), read_by_sample(test_splits)
+    data, outside, test_plan = load_dataset(splits, tables), read_matrix(test_tables[0]), read_by_sample(test_splits)
     labels = test_plan["label"]
     genes = data.table.columns.intersection(outside.columns.difference(read_details(test_splits)["excluded"]))
     classes = set(data.plan["label"]) & set(labels)
@@ -47,8 +49,10 @@ def validate_externally(
     if (labels := labels.drop(seen)).nunique() < 2:
         raise InputError(f"The tasks of {tags['validation']!r} hold the same patients; use two distinct cohorts.")
     outside = outside.loc[labels.index]
-    plan = data.plan[data.plan["label"].isin(classes)]
-    data, prior = with_prior(TaskData(data.table.loc[plan.index, genes], plan, data.kinds), **priors)
+    # The whole tables were needed to adapt the cohort and find repeated patients. A graph model trains on its graphs.
+    data = load_dataset(splits, tables, graphs) if graphs else data
+    data = data.subset(data.labels.index[data.labels.isin(classes)], genes[genes.isin(data.table.columns)])
+    prior = load_prior(data, graphs, **priors)
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
     probabilities, roles = (
         model.predict_proba(outside, check_coverage=False),

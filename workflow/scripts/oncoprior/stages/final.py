@@ -1,19 +1,18 @@
 """A task's final model, packed for `oncoprior predict`."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
 from oncoprior import __version__
-from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.splits import FINAL
-from oncoprior.models.ensemble.model import Ensemble
 from oncoprior.models.stacking import fit_stacker
 from oncoprior.predict.input_checks import describe
 from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.gene_names import load_names
-from oncoprior.stages.task_data import TaskData
+from oncoprior.stages.model_inputs import load_dataset
 from oncoprior.storage import read_details
 
 
@@ -25,19 +24,20 @@ def package_model(
     target: str,
     weights: str | None = None,
     gene_names: str | None = None,
+    graphs: Sequence[str] = (),
 ) -> None:
-    model, data = read_fitted(list(models), list(models.values()), weights, TaskData.load(splits, tables))
+    model, data = read_fitted(list(models), list(models.values()), weights, load_dataset(splits, tables, graphs))
     table, labels, validation, _ = data.fitting_rows(FINAL)
-    # The ensemble calibrates itself, and has seen the validation rows.
-    is_ensemble, calibration = isinstance(model, Ensemble), None
-    if not is_ensemble:
+    calibration = None
+    if not model.spec().calibrated:
         truth = pd.Index(model.classes_).get_indexer(labels[validation])
         probabilities = model.predict_proba(table[validation], check_coverage=False)
         calibration = [part.tolist() for part in fit_stacker(probabilities[None], truth)]
 
     described, origins = {}, {}
-    for (name, columns), path in zip(columns_by_table(model.features_, data.kinds).items(), tables, strict=False):
-        details = read_details(path)
+    files, read = dict(zip(read_details(splits)["kinds"], tables, strict=True)), data.features.loc[model.features_]
+    for name in data.kinds:
+        details, columns = read_details(files[name]), read["name"][read["table"] == name].to_dict()
         origins[name] = details["origin"]
         own = table[list(columns)].rename(columns=columns).dropna(how="all")
         described[name] = describe(own, details["kind"], labels) | {"inferred": details["inferred"]}
@@ -47,7 +47,7 @@ def package_model(
     model.save(
         target,
         tables=described,
-        optional_tables=is_ensemble,
+        optional_tables=model.optional_tables,
         gene_names=load_names(gene_names).subset(genes).to_json(),
         calibration=calibration,
         own_calls=True,

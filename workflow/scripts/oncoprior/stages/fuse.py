@@ -10,7 +10,7 @@ from oncoprior.evaluate.metrics import as_positions
 from oncoprior.evaluate.predictions import classes_and_probabilities, prediction_table
 from oncoprior.models.fusion import LateFusion
 from oncoprior.models.registry import make_model
-from oncoprior.storage import read_parquet, tagged, write_parquet
+from oncoprior.storage import read_details, read_parquet, tagged, write_parquet
 
 
 def fuse_fold(
@@ -23,8 +23,10 @@ def fuse_fold(
     validation = (first["role"] == VALIDATION).to_numpy()
     fusion = make_model("fusion", **settings)
     assert isinstance(fusion, LateFusion)
-    stacker = fusion.weigh(outputs[:, validation], labels[validation])
-    fused, roles = stacker.combine(outputs), first["role"].rename(tags["fold"])
+    present = np.array([~first.index.isin(read_details(path)["unmeasured"]) for path in members.values()])
+    fusion.weigh(members, outputs[:, validation], labels[validation], present[:, validation])
+    fused, roles = fusion.combine(outputs, present), first["role"].rename(tags["fold"])
     write_parquet(prediction_table(first["label"], roles, classes, fused, fused.argmax(1)), predictions)
-    matrix = pd.DataFrame(stacker.weights, pd.Index(list(members), name="member"), pd.Index(classes, name="class"))
-    write_parquet(tagged(matrix.stack().rename("weight").reset_index(), **tags), weights)
+    matrix = pd.DataFrame(fusion.weights_, pd.Index(list(members), name="member"), pd.Index(classes, name="class"))
+    listed = tagged(matrix.stack().rename("weight").reset_index(), **tags)
+    write_parquet(listed, weights, tables=fusion.tables, partial=fusion.partial_)

@@ -7,8 +7,8 @@ from typing import Any
 from oncoprior.cohort.splits import TRAIN
 from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.models.registry import make_model
+from oncoprior.stages.model_inputs import load_dataset, load_prior
 from oncoprior.stages.progress import progress_folder
-from oncoprior.stages.task_data import TaskData, with_prior
 from oncoprior.storage import write_parquet
 
 
@@ -24,10 +24,9 @@ def train_fold(
     version: str = "",
     **priors: Any,
 ) -> None:
-    if graphs:
-        priors["networks"] = graphs[:1]
-    data, prior = with_prior(TaskData.load(splits, tables, graphs), **priors)
-    estimator = make_model(recipe["type"], **recipe["settings"], **prior)
+    estimator = make_model(recipe["type"], **recipe["settings"])
+    data = load_dataset(splits, tables, graphs, recipe.get("tables"))
+    estimator.set_params(**load_prior(data, graphs, **priors))
     table, labels, validation, groups = data.fitting_rows(fold)
 
     files = [splits, *tables, *graphs, *priors.get("networks", []), priors.get("complexes")]
@@ -44,6 +43,9 @@ def train_fold(
         probabilities = estimator.predict_proba(data.table.loc[held.index], check_coverage=False)
         calls = estimator.decide(probabilities)
         write_parquet(
-            prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls), predictions
+            prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls),
+            predictions,
+            unmeasured=data.unmeasured.tolist(),
         )
-        estimator.save(model, tables=list(data.kinds), trials=history)
+        # A model that is not storable leaves only its settings, and `load_model` says so.
+        estimator.to_archive().write(model, {"tables": list(data.kinds), "trials": history})

@@ -3,7 +3,7 @@
 from oncoprior.cohort.kinds import KINDS
 from oncoprior.config import Config, lookup
 from oncoprior.errors import InputError
-from oncoprior.models.spec import ModelSpec
+from oncoprior.models.spec import ModelSpec, refuse_renamed
 from oncoprior.models.specs import BUILT_IN, model_spec
 
 _PRIOR_KEYS = ("network", "complexes", "members", "estimator")
@@ -17,7 +17,9 @@ def check_entry(name: str, entry: Config) -> None:
         raise InputError(f"Model {name!r} is of type {spec.name}, which reads one network; name only one.")
     if spec.fuses and "table" in entry:
         raise InputError(f"The fusion {name!r} reads its members' tables; give table to each member instead.")
-    for kind in entry.get("by_kind", {}):
+    refuse_renamed(name, entry.get("settings", {}))
+    for kind, settings in entry.get("by_kind", {}).items():
+        refuse_renamed(name, settings)
         lookup(KINDS, kind, f"kind under by_kind of model {name}:")
 
 

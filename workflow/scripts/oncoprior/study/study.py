@@ -8,9 +8,10 @@ from oncoprior.cohort.kinds import DEFAULT_KIND, KINDS, table_kind
 from oncoprior.config import ROOT, Config, lookup, merge
 from oncoprior.errors import InputError
 from oncoprior.models import CLASS_BALANCE
-from oncoprior.models.spec import Context, ModelSpec
+from oncoprior.models.spec import Context, ModelSpec, refuse_renamed
 from oncoprior.models.specs import model_spec
 from oncoprior.study.model_checks import check_entry, check_member, check_tables, check_uses
+from oncoprior.study.outside_code import outside_code
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ class Graphs(NamedTuple):
 class Study:
     def __init__(self, config: Config, folder: Path = Path()) -> None:
         self.config, self.folder = config, folder
-        for model_type in config["settings"]:
-            model_spec(model_type)
+        for model_type, settings in config["settings"].items():
+            refuse_renamed(model_spec(model_type).name, settings)
+        for settings in filter(lambda value: isinstance(value, dict), config["verdict"].values()):
+            refuse_renamed("The verdict", settings)
         self.external = {
             name: lookup(config["external"], name, "external validation") for name in config["run_external"]
         }
@@ -161,15 +164,18 @@ class Study:
         by_kind = model.get("by_kind", {}).get(context.kind.name)
         for layer in (self.config["settings"].get(spec.name), model.get("settings"), by_kind):
             settings |= layer or {}
-        return settings
+        if "estimator" not in model:
+            return settings
+        ours = {key: settings.pop(key) for key in ("seed", "class_balance")}
+        return ours | {"estimator": model["estimator"], "settings": settings}
 
     def recipe(self, task: Task, name: str) -> dict[str, Any]:
         """What a job needs in order to build a model, and to pick its tables from the task's."""
-        return {
-            "type": self.spec(name).name,
-            "settings": self.settings(task, name),
-            "tables": self.tables_of(task, name),
-        }
+        spec, settings = self.spec(name), self.settings(task, name)
+        recipe: dict[str, Any] = {"type": spec.name, "settings": settings, "tables": self.tables_of(task, name)}
+        if outside := self.model(name).get("estimator", spec.package and spec.module):
+            recipe["code"] = [spec.version, outside_code(outside)]
+        return recipe
 
     def null_recipe(self, task: Task, name: str) -> dict[str, Any]:
         recipe, spec = self.recipe(task, name), self.spec(name)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from oncoprior.cohort.columns import columns_by_table
+from oncoprior.cohort.columns import columns_by_table, joined_name
+from oncoprior.cohort.kinds import DEFAULT_KIND, table_kind
 from oncoprior.cohort.splits import assign_folds
 from oncoprior.errors import InputError
 from oncoprior.models.archive import State
@@ -40,11 +40,14 @@ class Ensemble(Model):
     metric: str = "accuracy"
     inner_folds: int = 5
     seed: int = 0
-    fits_validation_rows: ClassVar[bool] = True
+
+    @property
+    def optional_tables(self) -> bool:
+        return True
 
     @property
     def _kinds(self) -> dict[str, str]:
-        return self.tables or {"table": "expression"}
+        return self.tables or {"table": DEFAULT_KIND}
 
     def _tables(self) -> Tables:
         features = pd.Index(self.features_)
@@ -61,7 +64,7 @@ class Ensemble(Model):
         self.shares_ = np.bincount(rows.labels) / len(rows.labels)
         self.bands_: dict[str, list[str | None]] = {}
         for table, columns in columns_by_table(self.features_, self._kinds).items():
-            if self._kinds[table] == "copy_number" and self.prior is not None:
+            if table_kind(self._kinds[table]).along_genome and self.prior is not None:
                 bands = genome.locate(list(columns.values()), self.prior)
                 if sum(band is not None for band in bands) >= max(_MIN_LOCATED_GENES, len(bands) / 2):
                     self.bands_[table] = bands
@@ -141,7 +144,7 @@ class Ensemble(Model):
         return [self._prefix(table) + genome.region_of(feature) for feature in features]
 
     def _prefix(self, table: str) -> str:
-        return f"{table}:" if len(self._kinds) > 1 else ""
+        return joined_name(table, "") if len(self._kinds) > 1 else ""
 
     @property
     def explained_units(self) -> list[str]:

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from oncoprior.errors import InputError
 from oncoprior.knowledge.network import Network
+from oncoprior.models import CLASS_BALANCE
 from oncoprior.models.archive import State
 from oncoprior.models.balance import class_weights
 from oncoprior.models.base import Model, Rows
@@ -77,7 +78,7 @@ class X2Graph(Model):
     weight_decay: float = 0.0
     patience: int = 30
     oversample: bool = False
-    class_balance: float = 0.6
+    class_balance: float = CLASS_BALANCE
     explain_steps: int = 10
     explain_rate: float = 0.1
 
