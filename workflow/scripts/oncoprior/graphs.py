@@ -31,9 +31,8 @@ def write_graphs(
     values = matrix.to_numpy(np.float32)
     starts = range(0, len(matrix), _PATIENTS_PER_BLOCK)
     blocks = [_node_lists(values[start : start + _PATIENTS_PER_BLOCK].take(columns, axis=1), prune) for start in starts]
-    write_parquet(
-        pa.concat_tables(blocks).add_column(0, "sample", pa.array(list(matrix.index))), nodes_path, table=table
-    )
+    nodes = pa.concat_tables(blocks).add_column(0, "sample", pa.array(list(matrix.index)))
+    write_parquet(nodes, nodes_path, of_table=table)
     network.save(edges_path)
 
 
@@ -50,7 +49,7 @@ class StoredGraphs:
 
     def __init__(self, edges_path: PathLike, nodes_path: PathLike) -> None:
         self.network = Network.load(edges_path)
-        self._nodes_path, self.table = nodes_path, read_details(nodes_path).get("table", "")
+        self._nodes_path, self.table = nodes_path, read_details(nodes_path).get("of_table", "")
         self.samples = pd.Index(pq.read_table(nodes_path, columns=["sample"])["sample"].to_pylist(), name="sample")
 
     def to_frame(self) -> pd.DataFrame:
