@@ -47,7 +47,7 @@ class Plan:
         inputs, outputs = rule.expand_input(wildcards)[0], rule.expand_output(wildcards)[0]
         params, settings = rule.expand_params(wildcards, inputs, outputs, None)
         job = Job(
-            rule.run_func.__name__.removeprefix("__rule_"),
+            rule.run_func.__qualname__.removeprefix("__rule_"),
             str(rule.basedir.join(rule.script).get_path_or_uri(secret_free=True)),
             wildcards,
             [str(path) for path in inputs if not path.is_ancient],
