@@ -56,7 +56,7 @@ if LINKS:
         log:
             f"{LOGS}/link/{{file}}.log",
         wildcard_constraints:
-            file="|".join(map(re.escape, LINKS)),
+            file="[0-9a-f]+/[^/]+",
         localrule: True
         conda:
             "../envs/cpu.yaml"

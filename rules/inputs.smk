@@ -17,7 +17,7 @@ def link_name(reference):
     """Snakemake reads braces in any path as a wildcard, and has no escape for them. Such a file needs a link."""
     path = Path(study.path(reference))
     if "{" in str(path) and not study.download(reference):
-        return f"{sha256(reference.encode()).hexdigest()[:12]}/{path.name.replace('{', '(')}"
+        return sha256(reference.encode()).hexdigest()[:12] + "/" + re.sub("[{}]", "_", path.name)
 
 
 def source(reference):
