@@ -126,7 +126,10 @@ class Predictor:
                     "of a measurement, and count as missing"
                 )
         samples = samples.rename("sample")
-        frames = {name: checked[name].values if name in checked else pd.DataFrame() for name in self.details["tables"]}
+        frames = {
+            name: checked[name].values if name in checked else pd.DataFrame(columns=known["features"], dtype=np.float32)
+            for name, known in self.details["tables"].items()
+        }
         size = max(1, _BATCH_VALUES // sum(len(known["features"]) for known in self.details["tables"].values()))
         batches = (join_tables(frames, samples[start : start + size]) for start in range(0, len(samples), size))
         result = pd.concat(self._call(batch, min_confidence, top) for batch in batches)
