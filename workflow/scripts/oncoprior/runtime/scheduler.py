@@ -53,6 +53,8 @@ def before_jobs(workflow: Any, resources: JobResources) -> None:
     end_jobs_on_interrupt()
     try:
         _check_gpu(workflow, resources)
+        if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
+            resources.study.check_estimators()
     except InputError as error:
         sys.exit(f"{PREFIX}{error}")
     # A fork also holds the libraries of earlier jobs, which count against a cap.

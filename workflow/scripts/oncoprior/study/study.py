@@ -185,6 +185,14 @@ class Study:
     def trials(self, task: Task, name: str) -> int:
         return (self.config | task.options | self.model(name))["trials"] if self.spec(name).searched else 0
 
+    def check_estimators(self) -> None:
+        """Build each estimator that the config names by class. Unlike the rest, this needs the jobs' libraries."""
+        for task in self.run:
+            for name in (model for model in task.models if "estimator" in self.model(model)):
+                from oncoprior.models.registry import make_model
+
+                make_model(self.spec(name).name, **self.settings(task, name))
+
     def evidence(self, task: Task) -> Config:
         return (task.has_genes and task.chosen("explain") and self.cohort(task.cohort).get("evidence")) or {}
 
