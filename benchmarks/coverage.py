@@ -16,10 +16,11 @@ from scipy import stats
 from scipy.special import softmax
 
 from oncoprior.cohort.splits import TEST, make_splits
+from oncoprior.cohort.targets.classes.predictions import probability_columns
+from oncoprior.cohort.targets.metrics import metric_named
+from oncoprior.evaluate.classes.metrics import score
 from oncoprior.evaluate.intervals import fold_spread
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
-from oncoprior.evaluate.metrics import RANGES, score
-from oncoprior.evaluate.predictions import probability_columns
 from oncoprior.storage import write_tsv
 
 SIZES, SCHEMES, FOLDS, FRESH, FEATURES = (60, 200, 1000), ("kfold", "repeats"), 5, 20_000, 20
@@ -90,7 +91,8 @@ def intervals(size: int, mix: str, signal: str, scheme: str, cohorts: int) -> It
         ]
         scores = fold_scores(table)
         for row in summarise(table[table["model"] == 0], scores, 1 / FOLDS).dropna(subset="low").itertuples():
-            before = correlated_t(scores[row.metric].to_numpy()[:FOLDS]).clip(*RANGES[row.metric])
+            facts = metric_named(row.metric)
+            before = correlated_t(scores[row.metric].to_numpy()[:FOLDS]).clip(facts.least, facts.most)
             yield row.metric, truths[0][row.metric], row.low, row.high, *before
         metric = PAIRED[seed % 2]
         (gap,) = compare(scores[metric], 1 / FOLDS, table).itertuples()

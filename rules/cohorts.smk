@@ -71,7 +71,7 @@ rule splits:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("prepare_task.py"),
+        code=lambda w: fingerprint("prepare_task.py", *target_parts([w.task], "outcome")),
         kinds=lambda w: tasks[w.task].kinds,
         options=task_options,
     script:

@@ -15,7 +15,7 @@ rule evaluate:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("evaluate_task.py"),
+        code=lambda w: fingerprint("evaluate_task.py", *target_parts([w.task], "metrics", "scoring")),
         folds=fold_predictions,
         task=lambda w: w.task,
         metric=lambda w: tasks[w.task].options["metric"],

@@ -24,7 +24,7 @@ rule explain:
         gpu=requests.gpus,
         jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        code=lambda w: model_code("explain_model.py", w.model),
+        code=lambda w: model_code("explain_model.py", w.model, *target_parts([w.task], "explaining")),
         models=fold_models,
         weights=fold_weights,
         networks=explained_networks,
@@ -52,7 +52,7 @@ rule enrich:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("enrich_task.py"),
+        code=lambda w: fingerprint("enrich_task.py", *target_parts([w.task], "link")),
         explanations=explanations,
         libraries=libraries,
         task=lambda w: w.task,

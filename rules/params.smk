@@ -1,11 +1,17 @@
 # The settings that each job gets. A job runs again when they change, so it gets none that it does not use.
 
+from oncoprior.cohort.targets import TARGETS, chosen_target
 from oncoprior.runtime.fingerprints import fingerprint
 
 
-def model_code(script, model):
+def target_parts(names, *slots):
+    """The modules that the targets of these tasks fill `slots` with, which are loaded by name."""
+    return sorted({module for name in names for module in TARGETS[chosen_target(tasks[name].options)].modules(*slots)})
+
+
+def model_code(script, model, *modules):
     """The fingerprint of a script and of the model's modules, which it loads by name."""
-    return fingerprint(script, *sorted({study.spec(part).module for part in (model, *study.parts_of(model))}))
+    return fingerprint(script, *modules, *sorted({study.spec(part).module for part in (model, *study.parts_of(model))}))
 
 
 def model_environment(wildcards):
@@ -27,7 +33,7 @@ def table_options(wildcards):
 
 def task_options(wildcards):
     options = tasks[wildcards.task].options
-    keys = ("label", "keep", "drop", "merge", "event_by", "group", "exclude_genes", "trusted_features", "splits")
+    keys = (*TARGETS[chosen_target(options)].keys, "group", "exclude_genes", "trusted_features", "splits")
     return {key: options[key] for key in keys if options.get(key)} | {"seed": study.config["seed"]}
 
 

@@ -18,7 +18,7 @@ def screen(tables, kind="features", labels=LABELS, trusted=()):
     _, steps, excluded = plan_with_exclusions(
         labels.to_frame("y"), tables, kinds, options, [], GeneNames.empty(), trusted
     )
-    return excluded, {step.step: step.reason for step in steps}
+    return excluded, {step.step: step.remark for step in steps}
 
 
 def clinical(field):

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from oncoprior import InputError
-from oncoprior.cohort.labels import make_labels
 from oncoprior.cohort.leaks import plan_with_exclusions
+from oncoprior.cohort.targets.classes.outcome import make_labels
 from oncoprior.cohort.task import plan_task
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import read_matrix, write_matrix, write_tsv
@@ -41,7 +41,7 @@ def test_groups_and_duplicates_never_straddle_roles(scheme):
     roles, steps = plan(table, sheet, scheme, group="patient")
     assert (roles[FOLDS].groupby(sheet["patient"]).nunique() == 1).all(axis=None)
     assert roles.loc["P100"][1:].equals(roles.loc["P001"][1:])
-    assert "1 pairs, such as P001 and P100" in steps[-1].reason
+    assert steps[-1].detail.endswith("(1 pairs): such as P001 and P100")
 
 
 @pytest.mark.parametrize("told_by", ["column", "barcode"])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from oncoprior.cohort.kinds import table_kind
 from oncoprior.cohort.splits import make_splits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.report.enrichment import enrichment_blocks, evidence_charts
@@ -55,7 +56,9 @@ def enriched(folder, model, signal):
         splits, [rna], explained, "t", ["gincco"], options, 0, disease, terms, shares, {"library": library}, library
     )
     found = {"enrichment": read_parquet(terms), "evidence": read_parquet(shares)}
-    return SimpleNamespace(name="t", tables={"rna": "expression"}, rows=lambda table, **_: found[table])
+    return SimpleNamespace(
+        name="t", target="classes", kinds=[table_kind("expression")], rows=lambda table, **_: found[table]
+    )
 
 
 @pytest.mark.parametrize("model", ["gincco", "logistic"])

@@ -7,11 +7,11 @@ from scipy import stats
 from scipy.special import softmax
 
 from benchmarks import coverage
+from oncoprior.evaluate.classes.influence import influences
+from oncoprior.evaluate.classes.metrics import score
 from oncoprior.evaluate.design import Design
-from oncoprior.evaluate.influence import influences
 from oncoprior.evaluate.intervals import bootstrap
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
-from oncoprior.evaluate.metrics import score
 from oncoprior.evaluate.multiplicity import best_of_many, not_best
 from oncoprior.stages.evaluate import evaluate_task
 from oncoprior.storage import read_parquet, write_parquet
@@ -102,7 +102,7 @@ def test_influences_give_the_jackknifes_variance():
     labels = random.choice(3, 300, p=[0.5, 0.3, 0.2])
     probabilities = softmax(np.eye(3)[labels] + random.normal(size=(300, 3)), axis=1)
     left_out = pd.DataFrame([score(np.delete(labels, row), np.delete(probabilities, row, 0)) for row in range(300)])
-    found = influences(Design.of(labels, np.arange(300)), probabilities, probabilities.argmax(1))
+    found = influences(Design.of(labels, np.arange(300)), labels, probabilities, probabilities.argmax(1))
     for metric, value in score(labels, probabilities).items():
         assert found[metric].pooled == pytest.approx(value)
         assert np.square(found[metric].rows).sum() == pytest.approx(299 * left_out[metric].var(ddof=0), rel=0.04)

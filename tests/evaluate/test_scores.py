@@ -5,10 +5,10 @@ from scipy import stats
 from scipy.special import expit
 from sklearn import metrics
 
-from oncoprior.evaluate.calibration import calibration
+from oncoprior.evaluate.classes.calibration import calibration
+from oncoprior.evaluate.classes.metrics import score
 from oncoprior.evaluate.intervals import bootstrap, difference, fold_spread
 from oncoprior.evaluate.leaderboard import compare
-from oncoprior.evaluate.metrics import score
 
 
 @pytest.mark.parametrize("classes", [2, 3, 7])

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from oncoprior import Network, make_model
+from oncoprior.explain.classes import ClassExplaining
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.importance import fold_importance, gene_scores, rank_units, stability
 from oncoprior.explain.neighbourhood import neighbourhood_graph, neighbourhoods
@@ -34,7 +35,7 @@ def test_a_complex_shares_its_importance_among_its_genes():
 def test_deleting_the_top_genes_costs_more_than_deleting_others():
     table, labels = planted_cohort(genes=240)
     model = make_model("logistic").fit(table, labels)
-    falls = deletion_test(model, table, model.predict_proba(table), table.columns, seed=0)
+    falls = deletion_test(ClassExplaining().explain(model, table).fall, table, table.columns, seed=0)
     assert falls["deleted_genes"] == 12
     assert falls["fall_top"] > 3 * falls["fall_random"]
 

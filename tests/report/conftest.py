@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
+from oncoprior.cohort.targets.classes.outcome import Classes
+from oncoprior.cohort.targets.classes.predictions import call_columns
 from oncoprior.config import ROOT, read_yaml
 from oncoprior.evaluate.controls import judge_priors, summarise_controls
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
-from oncoprior.evaluate.predictions import prediction_table
 from oncoprior.explain.importance import ALL_CLASSES, rank_units
 from oncoprior.stages.report import write_report
 from oncoprior.storage import tagged, write_parquet
@@ -33,7 +34,8 @@ def make_task(name="mine", classes=("A", "B"), skills=None, size=200, genes=None
         for fold in range(FOLDS):
             rows = np.isin(np.arange(size) // len(classes) % FOLDS, [fold, 0] if repeats else [fold])
             roles = pd.Series("test", labels.index[rows], name=str(fold))
-            calls = prediction_table(labels[rows], roles, classes, chances[rows], chances[rows].argmax(1))
+            predicted = call_columns(classes, chances[rows], chances[rows].argmax(1))
+            calls = Classes().prediction_table(labels[rows], roles, predicted)
             parts.append(tagged(calls.drop(columns="role"), model=model))
     predictions = pd.concat(parts, ignore_index=True)
     scores = fold_scores(predictions)
@@ -55,6 +57,7 @@ def make_task(name="mine", classes=("A", "B"), skills=None, size=200, genes=None
         entry=defaults | {"models": {model: MODELS[model] for model in skills}} | entry,
         tables=tables,
         predictions=predictions,
+        target=None,  # as in results of 0.2.0
         sheet=pd.DataFrame({"days": days.astype(str), "dead": dead.astype(str)}, labels.index),
     )
 
@@ -94,7 +97,7 @@ def write(folder, tasks, tables=None, **about):
         filled = [part for part in parts if len(part)]
         write_parquet(pd.concat(filled) if filled else pd.DataFrame(), folder / f"{name}.parquet")
     for number, task in enumerate(tasks):
-        write_parquet(task.predictions, folder / f"calls{number}")
+        write_parquet(task.predictions, folder / f"calls{number}", **({"target": task.target} if task.target else {}))
         write_parquet(task.sheet, folder / f"sheet{number}", samples=list(task.sheet.index))
     defaults = {"study": "test", "seed": 0, "preset": None, "simulated": False, "data_note": None}
     write_report(

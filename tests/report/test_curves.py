@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
-from oncoprior.report.calls import precision_by_class
-from oncoprior.report.survival import kaplan_meier, log_rank, one_per_patient
+from oncoprior.report.classes.calls import precision_by_class
+from oncoprior.report.classes.survival import kaplan_meier, log_rank, one_per_patient
 
 
 def test_average_precision_is_scikit_learns_even_with_ties(task):

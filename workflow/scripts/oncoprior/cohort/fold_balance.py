@@ -5,30 +5,30 @@ import pandas as pd
 
 # Against an even share. The largest TCGA site of head and neck cancer fills three tenths of that cohort.
 _LARGEST, _SMALLEST = 4, 1 / 3
-_MOST_OF_COHORT, _MOST_OF_CLASS = 0.5, 0.8
+_MOST_OF_COHORT, _MOST_OF_STRATUM = 0.5, 0.8
 _MAX_MOVES = 200
 
 
-def unevenness(labels: np.ndarray, fold_of: np.ndarray, folds: int) -> str | None:
+def unevenness(strata: np.ndarray, fold_of: np.ndarray, folds: int, noun: str) -> str | None:
     """What makes these test folds unfit to score, if anything does."""
-    counts = pd.crosstab(fold_of, labels).reindex(range(folds), fill_value=0)
-    sizes, fair = counts.sum(axis=1), len(labels) / folds
-    most = min(_LARGEST * fair, max(_MOST_OF_COHORT * len(labels), 1.5 * fair))
+    counts = pd.crosstab(fold_of, strata).reindex(range(folds), fill_value=0)
+    sizes, fair = counts.sum(axis=1), len(strata) / folds
+    most = min(_LARGEST * fair, max(_MOST_OF_COHORT * len(strata), 1.5 * fair))
     if sizes.max() > most or sizes.min() < _SMALLEST * fair:
         return f"the test folds would hold {', '.join(map(str, sizes.sort_values(ascending=False)))} samples"
     for name, column in counts.items():
         if absent := (column == 0).sum():
-            return f"class {name!r} would be missing from {absent} of {folds} test folds"
-        if column.max() > _MOST_OF_CLASS * column.sum():
-            return f"one test fold would hold {column.max()} of the {column.sum()} samples of class {name!r}"
+            return f"{noun} {name!r} would be missing from {absent} of {folds} test folds"
+        if column.max() > _MOST_OF_STRATUM * column.sum():
+            return f"one test fold would hold {column.max()} of the {column.sum()} samples of {noun} {name!r}"
     return None
 
 
-def rebalance(labels: np.ndarray, groups: np.ndarray, fold_of: np.ndarray, folds: int) -> np.ndarray:
-    """Move whole groups while that evens the classes out. scikit-learn places each group once, and may leave a gap."""
-    group_of, classes = pd.factorize(groups)[0], pd.factorize(labels)[0]
-    shares = np.zeros((group_of.max() + 1, classes.max() + 1))
-    np.add.at(shares, (group_of, classes), folds / np.bincount(classes)[classes])
+def rebalance(strata: np.ndarray, groups: np.ndarray, fold_of: np.ndarray, folds: int) -> np.ndarray:
+    """Move whole groups while that evens the strata out. scikit-learn places each group once, and may leave a gap."""
+    group_of, stratum_of = pd.factorize(groups)[0], pd.factorize(strata)[0]
+    shares = np.zeros((group_of.max() + 1, stratum_of.max() + 1))
+    np.add.at(shares, (group_of, stratum_of), folds / np.bincount(stratum_of)[stratum_of])
     home = fold_of[np.unique(group_of, return_index=True)[1]]
 
     def cost(held: np.ndarray) -> np.ndarray:

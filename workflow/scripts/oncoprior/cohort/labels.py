@@ -1,18 +1,13 @@
-"""A task's classes, from a column of the sample sheet."""
+"""Columns of the sample sheet, as names or as times to an event."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from oncoprior.audit import Step
 from oncoprior.config import suggest
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import fold
-
-MAX_CLASSES = 100
 
 _EVENTS = {"1": 1, "true": 1, "yes": 1, "dead": 1, "deceased": 1, "0": 0, "false": 0, "no": 0, "alive": 0, "living": 0}
 
@@ -48,43 +43,3 @@ def class_names(written: pd.Series, names: Iterable[Any]) -> list[str]:
         if fold(str(name)) not in spelling:
             raise InputError(f"Column {written.name!r} has no class {name!r}; {suggest(str(name), spelling.values())}.")
     return [spelling[fold(str(name))] for name in names]
-
-
-def make_labels(
-    sheet: pd.DataFrame,
-    label: str,
-    samples: pd.Index,
-    keep: Iterable[Any] = (),
-    drop: Iterable[Any] = (),
-    merge: dict[Any, list[Any]] | None = None,
-    event_by: dict[str, Any] | None = None,
-) -> tuple[pd.Series, list[Step]]:
-    """The class of each of `samples` that has one. Spellings that differ only by case or spacing are one class."""
-    written = column(sheet, label).dropna()
-    spelled = partial(class_names, written)
-    labels = pd.Series(spelled(written), written.index, name=written.name).reindex(samples).dropna()
-    steps = [Step("label", "samples", len(samples), len(labels), f"have a value in column {label}")]
-
-    def narrow(kept: pd.Series, step: str, reason: str) -> pd.Series:
-        steps.append(Step(step, "samples", len(labels), len(kept), reason))
-        return kept
-
-    if event_by:
-        follow_up, limit = time_to_event(sheet.loc[labels.index], event_by["time"], label), event_by["limit"]
-        early = (follow_up["time"] <= limit) & (follow_up["event"] == 1)
-        outcomes = pd.Series(np.where(early, "event", "event-free"), labels.index)
-        labels = narrow(outcomes[early | (follow_up["time"] >= limit)], "follow-up", f"not censored before {limit:g}")
-    if keep:
-        labels = narrow(labels[labels.isin(spelled(keep))], "kept classes", ", ".join(spelled(keep)))
-    if drop:
-        labels = narrow(labels[~labels.isin(spelled(drop))], "dropped classes", f"not {', '.join(spelled(drop))}")
-    if merge:
-        renaming = {old: str(new) for new, names in merge.items() for old in spelled(names)}
-        reason = "; ".join(f"{old} becomes {new}" for old, new in renaming.items())
-        labels = narrow(labels.replace(renaming), "merged classes", reason)
-    if not 2 <= labels.nunique() <= MAX_CLASSES:
-        raise InputError(
-            f"Column {label!r} gives {labels.nunique()} classes among the table's samples; "
-            f"choose a column with 2 to {MAX_CLASSES}."
-        )
-    return labels.astype(str), steps

@@ -5,8 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from oncoprior.audit import Step
-from oncoprior.cohort.giveaways import find_giveaways, repeats_label
+from oncoprior.audit import INFO, WARNING, Step
+from oncoprior.cohort.kinds.base import TableKind
+from oncoprior.cohort.kinds.registry import table_kind
+from oncoprior.cohort.targets import DEFAULT_TARGET
+from oncoprior.cohort.targets.outcome import Leakage, Outcome
 from oncoprior.cohort.task import plan_task
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
@@ -27,6 +30,8 @@ def plan_with_exclusions(
     `trusted` features stay however closely they follow the label.
     """
     plan, steps = plan_task(sheet, tables, kinds, **options)
+    outcome = Outcome.of(options.get("target", DEFAULT_TARGET))
+    labels = outcome.labels_in(plan)
     columns = {title for table in tables.values() for title in table}
     excluded = _columns_of(unwanted, columns)
     if unwanted and not excluded:
@@ -36,7 +41,7 @@ def plan_with_exclusions(
         steps.append(Step("excluded genes", "genes", len(columns), len(columns) - len(excluded), reason))
 
     # The sample sheet often doubles as a table, and among genes a numeric field passes for one more.
-    defining = [options["label"], options.get("group"), options.get("event_by", {}).get("time")]
+    defining = [*outcome.sheet_columns(options["label"], options), options.get("group")]
     if answers := _columns_of(filter(None, defining), columns):
         reason = f"they define the task: {', '.join(sorted(answers)[:5])}"
         steps.append(Step("excluded fields", "features", len(columns), len(columns) - len(answers), reason))
@@ -46,7 +51,10 @@ def plan_with_exclusions(
     for name, table in tables.items():
         vouched = table.columns.intersection(list(_columns_of(trusted, columns)))
         suspects = table.drop(columns=vouched) if len(vouched) else table
-        leaks, leak_steps = _leaks(name, suspects, kinds[name], plan["label"], excluded, names)
+        kind, present = table_kind(kinds[name]), labels.index.isin(table.index)
+        outcome.check_gaps(name, present, labels)
+        found = outcome.find_leakage(suspects, kind, labels[present], names)
+        leaks, leak_steps = _leaks(outcome, name, found, kind, set(suspects.columns), excluded)
         steps += leak_steps
         excluded |= leaks
     for name, table in tables.items():
@@ -65,35 +73,25 @@ def _columns_of(features: Iterable[str], columns: set[str]) -> set[str]:
 
 
 def _leaks(
-    name: str, table: pd.DataFrame, kind: str, labels: pd.Series, excluded: set[str], names: GeneNames
+    outcome: Outcome, name: str, found: Leakage, kind: TableKind, columns: set[str], excluded: set[str]
 ) -> tuple[set[str], list[Step]]:
-    present = labels.index.isin(table.index)
-    if repeats_label(present, labels):
-        raise InputError(
-            f"Table {name!r} lacks {(~present).sum()} samples, nearly all those of {few(labels[~present].mode(), 1)}, "
-            "so its gaps give the label away; take it out of the task's tables, or drop the classes that it lacks."
-        )
-    found = find_giveaways(table, kind, labels[present], names)
-    fields = [field for field, columns in found.leaks.items() if not excluded.issuperset(columns)]
+    """The columns to leave out of a table besides `excluded`, and the audit of that."""
+    fields = [field for field, own in found.leaks.items() if not excluded.issuperset(own)]
     leaks = {title for field in fields for title in found.leaks[field]} - excluded
-    count = len(set(table.columns) - excluded)
-    kept, named = count - len(leaks), [field + _marked_class(table, field, labels) for field in fields]
-    reason = f"WARNING: left out, since they repeat the label or one of its classes: {_listed(named)}"
-    reason += "; if one was measured apart from the label, list it under trusted_features"
-    steps = [Step(f"label leaks in {name}", "features", count, kept, reason if leaks else "none found")]
+    count = len(columns - excluded)
+    steps = [Step(f"label leaks in {name}", "features", count, kept := count - len(leaks), "none found")]
+    if leaks:
+        named = [f"{field} (for {found.leaked[field]})" if field in found.leaked else field for field in fields]
+        reason = f"left out, since {outcome.leak_words}: {_listed(named)}"
+        reason += "; if one was measured apart from the label, list it under trusted_features"
+        steps = [steps[0]._replace(reason=reason, severity=WARNING)]
     if markers := [f"{title} (for {of})" for title, of in found.markers.items() if title not in excluded]:
-        reason = f"each alone all but separates a class, and stays in: {_listed(markers)}"
-        if kind == "features":
-            reason = f"WARNING: {reason}; if one derives from the label, list it under exclude_genes"
-        steps.append(Step(f"strong markers in {name}", "features", kept, kept, reason))
+        reason = f"{outcome.marker_words}, and stays in: {_listed(markers)}"
+        reason += "; if one derives from the label, list it under exclude_genes" if kind.has_fields else ""
+        steps.append(
+            Step(f"strong markers in {name}", "features", kept, kept, reason, WARNING if kind.has_fields else INFO)
+        )
     return leaks, steps
-
-
-def _marked_class(table: pd.DataFrame, field: str, labels: pd.Series) -> str:
-    """For a column of two values, the class that the rarer one marks."""
-    if field not in table or len(counts := (cells := table[field].reindex(labels.index)).value_counts()) != 2:
-        return ""
-    return f" (for {labels[cells == counts.idxmin()].mode().iloc[0]})"
 
 
 def _listed(names: list[str]) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from oncoprior.audit import Step
-from oncoprior.cohort.labels import make_labels
 from oncoprior.cohort.splits import UnevenFoldsError, fewer_folds, make_splits
-from oncoprior.cohort.ties import Tie, find_ties, link
+from oncoprior.cohort.targets import DEFAULT_TARGET
+from oncoprior.cohort.targets.outcome import Outcome
+from oncoprior.cohort.ties import Tie, find_ties, groups_step, link
 from oncoprior.errors import InputError
 
 
@@ -16,13 +17,18 @@ def plan_task(
     sheet: pd.DataFrame,
     tables: dict[str, pd.DataFrame],
     kinds: dict[str, str],
-    label: str,
+    label: Any,
     splits: dict[str, Any],
     seed: int,
     group: str | None = None,
-    **class_rules: Any,
+    target: str = DEFAULT_TARGET,
+    **rules: Any,
 ) -> tuple[pd.DataFrame, list[Step]]:
-    """Samples x (label, group, a role per fold). The first table sets the samples; the others may lack some."""
+    """Samples x (the labels, group, a role per fold). The first table sets the samples; the others may lack some.
+
+    `label` is the task's setting under the target's first key, and `rules` are those under the others.
+    """
+    outcome = Outcome.of(target)
     (first_name, first), *others = tables.items()
     samples = first.index[first.index.isin(sheet.index)].sort_values()
     if samples.empty:
@@ -34,41 +40,42 @@ def plan_task(
         Step("in the table", "samples", len(sheet), len(samples), f"rows of the sheet that {first_name} has"),
         Step("in the sheet", "samples", len(first), len(samples), f"samples of {first_name} that the sheet has"),
     ]
-    labels, label_steps = make_labels(sheet, label, samples, **class_rules)
-    count = len(labels)
+    labels, label_steps = outcome.read(sheet, label, samples, **rules)
+    count, strata, stratum = len(labels), outcome.strata(labels), outcome.stratum
     steps += label_steps
-    steps += [Step(f"class {name}", "samples", count, int(size), "") for name, size in labels.value_counts().items()]
+    for name, size in strata.value_counts().items():
+        steps.append(Step(stratum.noun, "samples", count, int(size), "", subject=name))
     for name, table in others:
         if not (shared := int(labels.index.isin(table.index).sum())):
             raise InputError(f"Table {name!r} has none of the labelled samples of {first_name!r}; spell the ids alike.")
         steps.append(Step(f"also in {name}", "samples", count, shared, "the others stay, without this table"))
 
-    ties = find_ties(sheet.loc[labels.index], tables, kinds, label, group)
+    ties = find_ties(sheet.loc[labels.index], tables, kinds, outcome.sheet_columns(label, rules)[0], group)
     groups = link(labels.index, ties)
     if ties:
-        steps.append(Step("groups", "samples", count, groups.nunique(), f"one fold holds those that {_causes(ties)}"))
+        steps.append(groups_step(ties, groups))
     try:
-        roles = make_splits(labels, groups, splits["scheme"], splits["folds"], seed)
+        roles = make_splits(strata, groups, splits["scheme"], splits["folds"], seed, stratum)
     except UnevenFoldsError as error:
         raise InputError(
             f"{error} The largest group has {groups.value_counts().max()} of the {count} samples, and a group is "
-            f"those that {_causes(ties)}; {_advice(labels, ties, splits, seed)}."
+            f"those that {_causes(ties)}; {_advice(strata, ties, splits, seed)}."
         ) from None
-    return pd.DataFrame({"label": labels, "group": groups}).join(roles), steps
+    return outcome.label_columns(labels).assign(group=groups).join(roles), steps
 
 
 def _causes(ties: list[Tie]) -> str:
     return " or ".join(dict.fromkeys(tie.cause for tie in ties))
 
 
-def _advice(labels: pd.Series, ties: list[Tie], splits: dict[str, Any], seed: int) -> str:
+def _advice(strata: pd.Series, ties: list[Tie], splits: dict[str, Any], seed: int) -> str:
     """The changes that were tried and give even folds: fewer folds, or undoing one kind of tie. Else, undoing all."""
     folds = splits["folds"] if splits["scheme"] == "kfold" else 5
-    fewer = fewer_folds(labels, link(labels.index, ties), folds, seed)
+    fewer = fewer_folds(strata, link(strata.index, ties), folds, seed)
     working = [f"set splits to {{scheme: kfold, folds: {fewer}}}"] if fewer else []
     for undone in reversed(ties):
         others = [tie for tie in ties if tie is not undone]
         with suppress(InputError):
-            make_splits(labels, link(labels.index, others), splits["scheme"], splits["folds"], seed)
+            make_splits(strata, link(strata.index, others), splits["scheme"], splits["folds"], seed)
             working.append(undone.remedy)
     return ", or ".join(working) or ", and ".join(tie.remedy for tie in ties)

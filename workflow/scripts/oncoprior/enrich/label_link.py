@@ -1,32 +1,52 @@
 """Which features follow the labels more closely than any feature follows shuffled labels."""
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from oncoprior.cohort.targets import DEFAULT_TARGET, Part
+from oncoprior.cohort.targets.outcome import Labels
 from oncoprior.explain.importance import ALL_CLASSES
 
 _BLOCK_CELLS = 1 << 23
 
 
-def link_p_values(table: pd.DataFrame, labels: pd.Series, groups: pd.Series, shuffles: int, seed: int) -> pd.DataFrame:
-    """Features x (all classes, then each): the share of shuffles in which some feature is as closely linked.
+class Link(Part, ABC):
+    """How a target measures a feature's link to its labels."""
 
-    This is Westfall and Young's maximum test, on Kruskal and Wallis's statistic and on each class's rank sum. The
-    table is left whole, so correlated genes and runs of copy number cannot deceive it. A class is tested only once
-    the labels as a whole have passed, so all of a task's lists share one chance of error.
+    slot = "link"
+
+    @abstractmethod
+    def encode(self, labels: Labels) -> tuple[np.ndarray, list[str]]:
+        """A number for each sample, and the subgroups that get statistics of their own."""
+
+    @abstractmethod
+    def statistics(self, ranks: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+        """Labellings x (all, then each subgroup) x features, from standardised ranks. Larger is closer."""
+
+
+def link_p_values(
+    table: pd.DataFrame, labels: Labels, groups: pd.Series, shuffles: int, seed: int, target: str = DEFAULT_TARGET
+) -> pd.DataFrame:
+    """Features x (all, then each subgroup): the share of shuffles in which some feature is as closely linked.
+
+    This is Westfall and Young's maximum test. The table is left whole, so correlated genes and runs of copy number
+    cannot deceive it. A subgroup is tested only once the labels as a whole have passed, so all of a task's lists share
+    one chance of error.
     """
-    codes, classes = pd.factorize(labels, sort=True)
-    ranks = _standard_ranks(table.to_numpy(np.float32))
-    observed = _statistics(ranks, codes[None], len(classes))[0]
+    link, ranks = Link.of(target), _standard_ranks(table.to_numpy(np.float32))
+    codes, subgroups = link.encode(labels)
+    observed = link.statistics(ranks, codes[None])[0]
     shuffled = codes[shuffled_rows(groups.to_numpy(), shuffles, seed)]
-    step = max(1, _BLOCK_CELLS // (len(classes) * max(ranks.shape)))
+    step = max(1, _BLOCK_CELLS // (max(len(subgroups), 1) * max(ranks.shape)))
     batches = (shuffled[start : start + step] for start in range(0, shuffles, step))
-    maxima = np.sort(np.concatenate([_statistics(ranks, batch, len(classes)).max(2) for batch in batches]), axis=0)
+    maxima = np.sort(np.concatenate([link.statistics(ranks, batch).max(2) for batch in batches]), axis=0)
     # A shuffle that repeats the labels must tie with them, whatever the order of the sums.
     reached = [shuffles - np.searchsorted(null, 0.9999 * own) for null, own in zip(maxima.T, observed, strict=True)]
     p_values = (1 + np.stack(reached, axis=1)) / (1 + shuffles)
-    return pd.DataFrame(p_values.clip(min=p_values[:, 0].min()), table.columns, [ALL_CLASSES, *classes])
+    return pd.DataFrame(p_values.clip(min=p_values[:, 0].min()), table.columns, [ALL_CLASSES, *subgroups])
 
 
 def shuffled_rows(groups: np.ndarray, shuffles: int, seed: int) -> np.ndarray:
@@ -56,11 +76,3 @@ def _standard_ranks(values: np.ndarray) -> np.ndarray:
         centred[missing] = 0
         ranks[:, start : start + step] = (centred / centred.std(1, keepdims=True).clip(min=1e-9)).T
     return ranks
-
-
-def _statistics(ranks: np.ndarray, labellings: np.ndarray, classes: int) -> np.ndarray:
-    """Labellings x (all classes, then each) x features."""
-    member = (labellings[:, None, :] == np.arange(classes)[:, None]).astype(np.float32)
-    member /= np.sqrt(member.sum(2, keepdims=True))
-    by_class = np.square(member.reshape(-1, len(ranks)) @ ranks).reshape(len(labellings), classes, -1)
-    return np.concatenate([by_class.sum(1, keepdims=True), by_class], axis=1)

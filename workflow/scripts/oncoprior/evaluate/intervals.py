@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, betaincinv, ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betainc, betaincc, betaincinv, ndtr, ndtri, stdtr, stdtrit
 
+from oncoprior.cohort.targets.metrics import Metric, metric_named
+from oncoprior.evaluate.classes.influence import influences
+from oncoprior.evaluate.classes.metrics import score
 from oncoprior.evaluate.design import Design
-from oncoprior.evaluate.influence import Influence, influences
-from oncoprior.evaluate.metrics import RANGES, score
+from oncoprior.evaluate.scoring import Influence
 
 TIE = 1e-12
 # With no disagreement in sight, this many make the margin 3.7 patients, the exact limit for a count of none.
@@ -24,7 +26,7 @@ class Spread(NamedTuple):
 class Estimate(NamedTuple):
     low: float
     high: float
-    p_value: float  # one-sided, against a given level
+    p_value: float  # one-sided, for being better than a given level
 
 
 def overlap_factor(folds: int, test_share: float) -> float:
@@ -58,10 +60,17 @@ class PatientErrors:
         return Spread(variance, variance**2 / (patients**2 / self._df + excess**2 / (folds - 1)))
 
 
-def bounded(metric: str, mean: float, own: Influence, spread: Spread, level: float = np.nan) -> Estimate:
-    """A 95% interval in Clopper and Pearson's way: each end is a beta quantile, after one more patient against it."""
-    least, most = RANGES[metric]
-    width, variance = most - least, spread.variance * (stdtrit(spread.df, 0.975) / ndtri(0.975)) ** 2
+def bounded(metric: Metric, mean: float, own: Influence, spread: Spread, level: float = np.nan) -> Estimate:
+    """A 95% interval in Clopper and Pearson's way: each end is a beta quantile, after one more patient against it.
+
+    A metric with an open end, such as an error, gets Student's interval.
+    """
+    least, most, reach = metric.least, metric.most, stdtrit(spread.df, 0.975)
+    width, variance = most - least, spread.variance * (reach / ndtri(0.975)) ** 2
+    if np.isinf(width):
+        error = np.sqrt(spread.variance)
+        p_value = stdtr(spread.df, metric.sign * (level - mean) / error)
+        return Estimate(max(mean - reach * error, least), min(mean + reach * error, most), p_value)
 
     def shape(centre: float, step: float) -> tuple[float, float]:
         share = np.clip((centre + step - least) / width, TIE, 1 - TIE)
@@ -71,7 +80,9 @@ def bounded(metric: str, mean: float, own: Influence, spread: Spread, level: flo
     # Small folds bias the mean of a ratio such as F1, so the pooled score counts too.
     lower, upper = shape(min(mean, own.pooled), -own.fall), shape(max(mean, own.pooled), own.rise)
     low, high = least + width * betaincinv(*lower, 0.025), least + width * betaincinv(*upper, 0.975)
-    return Estimate(min(low, mean), max(high, mean), betainc(*lower, (level - least) / width))
+    share = (level - least) / width
+    p_value = betainc(*lower, share) if metric.higher_is_better else betaincc(*upper, share)
+    return Estimate(min(low, mean), max(high, mean), p_value)
 
 
 def difference(gap: float, variance: float, df: float, step: float | None, alpha: float = 0.05) -> tuple[float, float]:
@@ -107,8 +118,8 @@ def bootstrap(
     table = table.assign(low=drawn.quantile(0.025), high=drawn.quantile(0.975))
     if measure is score:
         calls = columns[2] if len(columns) > 2 else columns[1].argmax(1)
-        for metric, own in influences(design, columns[1], calls).items():
+        for metric, own in influences(design, columns[0], columns[1], calls).items():
             mean, sd, low, high = table.loc[metric]
-            limits = bounded(metric, mean, own, Spread(sd**2, max(count - 1, 1)))
+            limits = bounded(metric_named(metric), mean, own, Spread(sd**2, max(count - 1, 1)))
             table.loc[metric, ["low", "high"]] = min(low, limits.low), max(high, limits.high)
     return table.reset_index(names="metric")

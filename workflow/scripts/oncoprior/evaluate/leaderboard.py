@@ -6,80 +6,77 @@ import numpy as np
 import pandas as pd
 from statsmodels.stats.multitest import multipletests
 
-from oncoprior.evaluate.calibration import calibration
+from oncoprior.cohort.targets import DEFAULT_TARGET
+from oncoprior.cohort.targets.metrics import metric_named
 from oncoprior.evaluate.design import Design
-from oncoprior.evaluate.influence import Influence, influences, paired_steps
 from oncoprior.evaluate.intervals import PatientErrors, bounded, difference, fold_spread
-from oncoprior.evaluate.metrics import as_positions, call_metrics, class_counts, guess_levels, score
 from oncoprior.evaluate.multiplicity import best_of_many, not_best
+from oncoprior.evaluate.scoring import Arrays, Influence, Scoring
 
-_NEED_EVERY_CLASS = ("balanced_accuracy", "macro_f1", "kappa")
 _SUMMARY = ["model", "metric", "mean", "sd", "low", "high", "noise_floor", "p_chance"]
 _COMPARISON = ["metric", "model", "other", "difference", "low", "high", "p_value"]
 
 
-def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
+def fold_scores(predictions: pd.DataFrame, target: str = DEFAULT_TARGET) -> pd.DataFrame:
     """Model and fold x metrics."""
-    found = {}
+    scoring = Scoring.of(target)
+    found: dict[tuple, dict[str, float]] = {}
     for model, own in predictions.groupby("model", sort=False):
-        labels, probabilities, calls = as_positions(own)
-        folds = own.groupby("fold", sort=False).indices
-        for fold, rows in folds.items():
-            found[model, fold] = score(labels[rows], probabilities[rows], calls[rows])
-            # A fold of whole sites may lack a class, and is lent the average fold's calls of it. Left out, the class
-            # would let a constant guess score far above chance.
-            if (lent := ~np.isin(labels, labels[rows])).any():
-                counts = [class_counts(labels[part], calls[part], probabilities.shape[1]) for part in (rows, lent)]
-                whole = call_metrics(*(len(folds) * counts[0] + counts[1]))
-                found[model, fold] |= {metric: float(whole[metric]) for metric in _NEED_EVERY_CLASS}
+        by_fold = scoring.score_folds(scoring.arrays(own), own.groupby("fold", sort=False).indices)
+        found |= {(model, fold): scores for fold, scores in by_fold.items()}
     return pd.DataFrame.from_dict(found, orient="index")
 
 
-def summarise(predictions: pd.DataFrame, scores: pd.DataFrame, test_share: float) -> pd.DataFrame:
-    """Each model's mean over folds with its 95% interval. Calibration error is pooled, and has a noise floor instead.
+def summarise(
+    predictions: pd.DataFrame, scores: pd.DataFrame, test_share: float, target: str = DEFAULT_TARGET
+) -> pd.DataFrame:
+    """Each model's mean over folds with its 95% interval. An error that is pooled has a noise floor instead.
 
-    `p_chance` is the chance of such a score from any of the models without a signal or, for calibration error, from
-    this one if perfectly calibrated.
+    `p_chance` is the chance of such a score from any of the models without a signal or, for a pooled error, from
+    this one if it were faultless.
     """
-    design, tested = _aligned(predictions)
-    moved = {model: influences(design, *own) for model, own in tested.items()}
-    levels = guess_levels(np.unique(design.labels, return_counts=True)[1])
+    scoring, (design, tested) = Scoring.of(target), _aligned(predictions, target)
+    moved = {model: scoring.influences(design, own) for model, own in tested.items()}
     rows: dict[str, list[tuple]] = {model: [] for model in tested}
     for metric in scores:
         errors = _errors(design, [own[metric] for own in moved.values()], test_share)
-        found, p_values = [], []
+        facts, found, p_values = metric_named(metric), [], []
+        level = facts.chance_level(np.bincount(design.strata).tolist())
         for alone, (model, by_fold) in zip(np.eye(len(tested)), _by_model(scores[metric], list(tested)), strict=True):
             mean, sd = _mean(by_fold), by_fold.std(ddof=1) if len(by_fold) > 1 else np.nan
             spread = errors.spread(alone, by_fold)
-            low, high, p_value = bounded(metric, mean, moved[model][metric], spread, levels.get(metric, np.nan))
+            low, high, p_value = bounded(facts, mean, moved[model][metric], spread, np.nan if level is None else level)
             found.append((model, metric, mean, sd, low, high, np.nan))
             p_values.append(p_value)
-        adjusted = best_of_many(np.array(p_values), errors.covariance) if metric in levels else p_values
+        adjusted = p_values if level is None else best_of_many(np.array(p_values), errors.covariance)
         for row, p_value in zip(found, adjusted, strict=True):
             rows[row[0]].append((*row, p_value))
-    for model, (probabilities, _) in tested.items():
-        error, floor, p_value = calibration(design.labels, probabilities, design.patients)
-        rows[model].append((model, "calibration_error", error, np.nan, np.nan, np.nan, floor, p_value))
+    for model, arrays in tested.items():
+        for metric, (error, floor, p_value) in scoring.pooled_errors(design, arrays).items():
+            rows[model].append((model, metric, error, np.nan, np.nan, np.nan, floor, p_value))
     return pd.DataFrame([row for own in rows.values() for row in own], columns=_SUMMARY)
 
 
-def compare(scores: pd.Series, test_share: float, predictions: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Every pair of models on one metric, the better one first.
+def compare(
+    scores: pd.Series, test_share: float, predictions: pd.DataFrame | None = None, target: str = DEFAULT_TARGET
+) -> pd.DataFrame:
+    """Every pair of models on one metric, the better one first, with its lead as a positive difference.
 
     `adjusted_p` allows for all pairs. `p_not_best`, on the leader's pairs, asks whether the other model can be the
     best; of several equal models, any is ruled out at most that often. Fold scores without their `predictions` say
     nothing of the patients or of how alike the models are, which leaves the correlated t-test and Holm's adjustment.
     """
     metric = str(scores.name)
+    scores = metric_named(metric).sign * scores
     # The very means that `summarise` gives, so that both tables break a tie alike.
     means = pd.Series({model: _mean(own) for model, own in _by_model(scores, list(scores.index.unique(0)))})
     models = list(means.sort_values(ascending=False, kind="stable").index)
     by_fold, alone = scores.unstack().loc[models].to_numpy(), np.eye(len(models))
     errors = step = None
     if predictions is not None:
-        design, tested = _aligned(predictions)
-        errors = _errors(design, [influences(design, *tested[model])[metric] for model in models], test_share)
-        step = paired_steps(design)[metric]
+        scoring, (design, tested) = Scoring.of(target), _aligned(predictions, target)
+        errors = _errors(design, [scoring.influences(design, tested[model])[metric] for model in models], test_share)
+        step = scoring.paired_steps(design).get(metric)
     rows = []
     for first, second in combinations(range(len(models)), 2):
         gaps = by_fold[first] - by_fold[second]
@@ -97,11 +94,11 @@ def compare(scores: pd.Series, test_share: float, predictions: pd.DataFrame | No
     return table.assign(adjusted_p=adjusted, p_not_best=pd.Series(behind, dtype=float))
 
 
-def _aligned(predictions: pd.DataFrame) -> tuple[Design, dict[str, tuple[np.ndarray, np.ndarray]]]:
-    """The test rows that all models share, and each model's probabilities and calls in their order."""
+def _aligned(predictions: pd.DataFrame, target: str) -> tuple[Design, dict[str, Arrays]]:
+    """The test rows that all models share, and each model's predictions in their order."""
     tables = {model: rows.sort_values(["fold", "sample"]) for model, rows in predictions.groupby("model", sort=False)}
-    design = Design.of_table(next(iter(tables.values())))
-    return design, {model: as_positions(rows)[1:] for model, rows in tables.items()}
+    design = Design.of_table(next(iter(tables.values())), target)
+    return design, {model: Scoring.of(target).arrays(rows) for model, rows in tables.items()}
 
 
 def _errors(design: Design, moved: list[Influence], test_share: float) -> PatientErrors:
@@ -109,7 +106,7 @@ def _errors(design: Design, moved: list[Influence], test_share: float) -> Patien
 
 
 def _by_model(scores: pd.Series, models: list[str]) -> list[tuple[str, np.ndarray]]:
-    """A fold of one class has no AUC, and is left out."""
+    """A fold without a score, such as the AUC of one class, is left out."""
     owners, values = scores.index.get_level_values(0).to_numpy(), scores.to_numpy()
     return [(model, values[(owners == model) & ~np.isnan(values)]) for model in models]
 

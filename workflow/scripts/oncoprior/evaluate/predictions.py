@@ -1,23 +1,15 @@
-"""The prediction table that every model writes: sample, fold, role, label, call, and `p:<class>` for each class."""
+"""The prediction table of classes, as the training stages import it."""
 
 import numpy as np
 import pandas as pd
 
-_PREFIX = "p:"
+from oncoprior.cohort.targets.classes.outcome import Classes
+from oncoprior.cohort.targets.classes.predictions import call_columns, classes_and_probabilities, probability_columns
 
-
-def probability_columns(probabilities: np.ndarray, classes: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame(probabilities, columns=[f"{_PREFIX}{name}" for name in classes], dtype=float)
+__all__ = ["classes_and_probabilities", "prediction_table", "probability_columns"]
 
 
 def prediction_table(
     labels: pd.Series, roles: pd.Series, classes: np.ndarray, probabilities: np.ndarray, calls: np.ndarray
 ) -> pd.DataFrame:
-    """`roles` is named after its fold, and `calls` are positions in `classes`."""
-    facts = {"sample": labels.index, "fold": roles.name, "role": roles.to_numpy(), "label": labels.to_numpy()}
-    return pd.DataFrame(facts | {"call": classes[calls]}).join(probability_columns(probabilities, classes))
-
-
-def classes_and_probabilities(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    columns = [column for column in predictions if column.startswith(_PREFIX)]
-    return np.array([column.removeprefix(_PREFIX) for column in columns], object), predictions[columns].to_numpy()
+    return Classes().prediction_table(labels, roles, call_columns(classes, probabilities, calls))

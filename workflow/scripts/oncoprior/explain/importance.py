@@ -14,17 +14,17 @@ ALL_CLASSES = "(all)"
 TOP = 20
 
 
-def fold_importance(attributions: pd.DataFrame, calls: np.ndarray) -> pd.DataFrame:
-    """Units x classes: mean absolute attribution among the patients called as that class, and among all."""
+def fold_importance(attributions: pd.DataFrame, subgroups: np.ndarray | None) -> pd.DataFrame:
+    """Units x (all, then each subgroup, such as those called as one class): the mean absolute attribution."""
     sizes = attributions.abs()
-    means = sizes.groupby(calls).mean().T
+    means = pd.DataFrame(index=sizes.columns) if subgroups is None else sizes.groupby(subgroups).mean().T
     means.insert(0, ALL_CLASSES, sizes.mean())
     # Shares, since folds differ in the size of their logits.
     return means / means.sum().clip(lower=1e-30)
 
 
 def rank_units(folds: list[pd.DataFrame], sizes: pd.Series | None, traits: pd.DataFrame | None = None) -> pd.DataFrame:
-    """For each class, all units by falling importance.
+    """For each subgroup, under `class`, all units by falling importance.
 
     `top_share` is the share of folds that put a unit among their top 20. `usual` is the importance to expect from a
     unit's `traits`, by default its size alone, and `corrected` is importance divided by that.
@@ -84,7 +84,7 @@ def gene_scores(importance: pd.Series, complexes: GeneSets | None) -> pd.Series:
 
 
 def strongest(attributions: pd.DataFrame, count: int) -> list[list[str]]:
-    """Each patient's units that speak most for the explained class."""
+    """Each patient's units that speak most for their prediction."""
     units = attributions.columns.to_numpy(object)
     tops = []
     for support in attributions.to_numpy():

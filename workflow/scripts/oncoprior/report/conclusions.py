@@ -3,20 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
+from oncoprior.audit import WARNING
+from oncoprior.cohort.targets.metrics import Metrics, metric_named
 from oncoprior.evaluate.controls import SCRAMBLED
-from oncoprior.evaluate.metrics import guess_levels
-from oncoprior.report.results import TaskResults, where
-from oncoprior.report.wording import ALPHA, METRICS, interval, listed, number
-
-_PRIOR_KEYS = {"network", "complexes"}
-_WARNING = "WARNING: "
-_HOW_TO_TEST = {
-    "x2graph": "Running the target “verdict” tests each X2Graph model that has a single network.",
-    "gincco": "The task's “nulls” lists the GINCCo models to test.",
-    "graphreg": "GraphReg has no such test.",
-}
+from oncoprior.report.reporting import Reporting
+from oncoprior.report.results import TaskResults
+from oncoprior.report.wording import ALPHA, interval, listed, number, title
 
 
 class Verdict(NamedTuple):
@@ -37,12 +29,11 @@ class Conclusion(NamedTuple):
 
 
 def conclude(task: TaskResults) -> Conclusion:
-    sizes = task.class_sizes
     return Conclusion(
         task.name,
-        f"{task.label} from {listed(task.tables)}: {sizes.sum():,} samples, {len(sizes)} classes",
+        f"{task.label} from {listed(task.tables)}: {Reporting.of(task.target).size(task)}",
         number(task.ranking["mean"].iloc[0]),
-        METRICS[task.metric],
+        title(task.metric),
         [_best(task), *_rivals(task)],
         # Only scrambled priors test the biology; the comparison with no prior at all is in the task's section.
         verdicts(task, scrambled_only=True),
@@ -53,24 +44,24 @@ def conclude(task: TaskResults) -> Conclusion:
 
 def verdicts(task: TaskResults, scrambled_only: bool = False) -> list[Verdict]:
     return [
-        Verdict(row.model, row.outcome, row.sentence.replace(row.metric, METRICS[row.metric]))
+        Verdict(row.model, row.outcome, row.sentence.replace(row.metric, title(row.metric)))
         for row in task.rows("verdicts").itertuples()
         if row.null in SCRAMBLED or not scrambled_only
     ]
 
 
-def chance(task: TaskResults) -> float | None:
-    """The task's metric for a model that always calls the largest class, where that has a simple value."""
-    return guess_levels(task.class_sizes.to_numpy()).get(task.metric)
+def chance(task: TaskResults, metric: str) -> float | None:
+    """What a constant guess scores, where that has a simple value."""
+    return metric_named(metric).chance_level(task.strata.tolist())
 
 
 def _best(task: TaskResults) -> str:
-    top, level = task.ranking.iloc[0], chance(task)
+    top, level = task.ranking.iloc[0], chance(task, task.metric)
     role = "best" if len(task.ranking) > 1 else "only"
     within = f" (95% interval {interval(top['low'], top['high'])})" if top.notna().all() else ""
-    words = f"The {role} model is {task.best}: {METRICS[task.metric]} {number(top['mean'])}{within}."
+    words = f"The {role} model is {task.best}: {title(task.metric)} {number(top['mean'])}{within}."
     if level is not None:
-        words += f" Always calling the largest class gives {level:.3f}."
+        words += f" {Reporting.of(task.target).guess} gives {level:.3f}."
     if not _beats_a_guess(task):
         allowance = f"Allowing for the {len(task.ranking)} models tried, " if role == "best" else ""
         words += f" {allowance}{task.best} has not been shown to beat a guess."
@@ -79,10 +70,10 @@ def _best(task: TaskResults) -> str:
 
 def _beats_a_guess(task: TaskResults) -> bool:
     """The best of many guesses looks better than one, which `p_chance` allows for and the interval does not."""
-    # What a guess scores in F1 depends on how it guesses, but its kappa is always 0.
-    metric, level = ("kappa", 0.0) if (level := chance(task)) is None else (task.metric, level)
-    own = task.scores.loc[(task.best, metric)]
-    return own["low"] > level and not own.get("p_chance", 0) >= ALPHA
+    metric = task.metric if metric_named(task.metric).chance else Metrics.of(task.target).for_guesses
+    own, level = task.scores.loc[(task.best, metric)], chance(task, metric)
+    clear = own["low"] > level if metric_named(metric).higher_is_better else own["high"] < level
+    return clear and not own.get("p_chance", 0) >= ALPHA
 
 
 def _rivals(task: TaskResults) -> list[str]:
@@ -98,21 +89,19 @@ def _rivals(task: TaskResults) -> list[str]:
 
 
 def _untested(task: TaskResults) -> str:
-    with_prior = [name for name, entry in task.models.items() if entry.keys() & _PRIOR_KEYS]
+    with_prior = [name for name in task.models if task.spec(name).prior in ("network", "complexes")]
     if not with_prior:
         return "No model here is built on a network or on complexes, so there is no prior to judge."
     judged = {verdict.model for verdict in verdicts(task)}
     untested = [name for name in with_prior if name not in judged]
     if not untested:
         return ""
-    types = {task.models[name]["type"] for name in untested}
-    advice = [words for kind, words in _HOW_TO_TEST.items() if kind in types]
+    advice = dict.fromkeys(filter(None, (task.spec(name).null_advice for name in untested)))
     return " ".join([f"Whether the prior helped was not tested for {listed(untested)}.", *advice])
 
 
 def _warnings(task: TaskResults) -> Iterator[str]:
     """Reasons to distrust the score, which belong beside it."""
     files = [f"tasks/{task.name}/splits", *(f"cohorts/{task.cohort}/{table}/table" for table in task.tables)]
-    for step in pd.concat([where(task.study["audit"], of=file) for file in files]).itertuples():
-        if step.reason.startswith(_WARNING):
-            yield f"{step.step[0].upper()}{step.step[1:]}: {step.reason.removeprefix(_WARNING)}."
+    for step in (step for file in files for step in task.steps(file) if step.severity == WARNING):
+        yield f"{step.title[0].upper()}{step.title[1:]}: {step.reason}."

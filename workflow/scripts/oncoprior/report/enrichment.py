@@ -8,6 +8,7 @@ from oncoprior.enrich.top_genes import COMPLEX
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import add_legend, finish, new_axes, series_style, short
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
 from oncoprior.report.wording import ALPHA, listed
 
@@ -31,23 +32,21 @@ def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
         return
     of_complex = terms["class"].str.startswith(COMPLEX)
     found = terms[(terms["fdr"] < ALPHA) & ~of_complex].sort_values(["fdr", "p_value"], kind="stable")
-    overall = found["class"] == ALL_CLASSES
+    overall, scope = found["class"] == ALL_CLASSES, Reporting.of(task.target).overall
     method = (
         "A top gene counts only if it follows the labels more closely than any gene follows shuffled labels. "
         "“Expected” is what the term gets when the model's importances are dealt out again among its own complexes, "
         "or among genes with as many neighbours. FDR is the false discovery rate."
     )
-    if "copy_number" in task.tables.values():
+    if any(kind.along_genome for kind in task.kinds):
         method += " Neighbouring genes count once, since their copy number changes together."
     if overall.any():
         best = found[overall].groupby("library", sort=False).head(_SHOWN_OVERALL)
-        caption = f"Up to {_SHOWN_OVERALL} terms of each library with an FDR under {ALPHA}, over all classes. {method}"
+        caption = f"Up to {_SHOWN_OVERALL} terms of each library with an FDR under {ALPHA}, {scope}. {method}"
         yield Table("Enrichment", caption, _cells(best), (0, 1))
     else:
         libraries = listed(terms["library"].unique())
-        yield Paragraph(
-            f"Enrichment: over all classes, no term of {libraries} has a false discovery rate under {ALPHA}."
-        )
+        yield Paragraph(f"Enrichment: {scope}, no term of {libraries} has a false discovery rate under {ALPHA}.")
     if len(by_class := found[~overall]):
         best = by_class.groupby(["class", "library"]).head(_SHOWN_PER_LIST).sort_values("class", kind="stable")
         caption = f"For each class, up to {_SHOWN_PER_LIST} terms of each library with an FDR under {ALPHA}. {method}"

@@ -10,6 +10,7 @@ from oncoprior.report.blocks import Block, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import BLUE, FULL, HALF, SKY, finish, row_axes
 from oncoprior.report.enrichment import enrichment_blocks, evidence_charts
 from oncoprior.report.neighbourhoods import neighbourhood_charts
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults, where
 from oncoprior.report.wording import count, number, percent
 
@@ -21,13 +22,13 @@ def explanation_blocks(task: TaskResults) -> Iterator[Block]:
         return
     for position, (model, ranked) in enumerate(importance.groupby("model", sort=False)):
         unit = "complex" if (ranked["members"] != "").any() else "gene"
-        unit = "feature" if unit == "gene" and "features" in task.tables.values() else unit
+        unit = "feature" if unit == "gene" and not all(kind.has_genes for kind in task.kinds) else unit
         blocks = [
             *_ranking(task, model, ranked[ranked["importance"] > 0], unit),
             *(
                 Paragraph(text)
                 for row in task.rows("explanation_checks", model=model).itertuples()
-                for text in _trust(row)
+                for text in _trust(row, Reporting.of(task.target).support)
             ),
             *neighbourhood_charts(task, model),
             *enrichment_blocks(task, model),
@@ -48,12 +49,13 @@ def _name(row: Any, genes: int) -> str:
 def _ranking(task: TaskResults, model: str, ranked: pd.DataFrame, unit: str) -> Iterator[Block]:
     top = where(ranked, **{"class": ALL_CLASSES}).head(_SHOWN)
     if top.empty:
-        yield Paragraph(f"No {unit} has any weight in this model's calls.")
+        yield Paragraph(f"No {unit} has any weight in this model's {Reporting.of(task.target).predictions}.")
         return
     chart = _chart(task, model, top, unit)
     yield chart
     yield _details(top, unit, chart.wide)
-    yield from section("By class, and after correction", [_by_class(ranked, unit)], folded=True)
+    if ranked["class"].nunique() > 1:
+        yield from section("By class, and after correction", [_by_class(ranked, unit)], folded=True)
 
 
 def _plural(unit: str) -> str:
@@ -67,8 +69,8 @@ def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart
     colours = [BLUE if share >= 0.5 else SKY for share in top["top_share"]]
     axes.barh(range(len(top)), 100 * top["importance"], 0.7, color=colours)
     caption = (
-        f"What moves the model's calls most, over all test samples. Dark bars are in the top {TOP} of at least half "
-        "the folds. Importance shows what the model uses, not what causes the disease."
+        f"What moves the model's {Reporting.of(task.target).predictions} most, over all test samples. Dark bars are in "
+        f"the top {TOP} of at least half the folds. Importance shows what the model uses, not what causes the disease."
     )
     return finish(axes, f"{task.name}/importance_{model}", f"Top {_plural(unit)} of {model}", caption, top)
 
@@ -112,7 +114,7 @@ def _by_class(ranked: pd.DataFrame, unit: str) -> Table:
     return Table("", caption, cells if sized else cells.iloc[:, :2], (0, 1, 2))
 
 
-def _trust(check: Any) -> Iterator[str]:
+def _trust(check: Any, support: str) -> Iterator[str]:
     if pd.notna(check.rank_correlation):
         reading = "fairly stable" if check.top_overlap >= 0.5 else "unstable, so read it as a group of leads"
         yield (
@@ -123,7 +125,7 @@ def _trust(check: Any) -> Iterator[str]:
     leans = check.fall_top > max(2 * check.fall_random, 0.01)
     reading = "does lean on the inputs that it names" if leans else "is not shown to need these more than others"
     yield (
-        f"Deletion test: hiding the top {count(check.deleted_genes)} inputs changes the probability of the called "
-        f"class by {-check.fall_top:+.3f}, and hiding as many at random by {-check.fall_random:+.3f}. "
+        f"Deletion test: hiding the top {count(check.deleted_genes)} inputs changes {support} "
+        f"by {-check.fall_top:+.3f}, and hiding as many at random by {-check.fall_random:+.3f}. "
         f"The model {reading}."
     )

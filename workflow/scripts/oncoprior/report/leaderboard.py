@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from oncoprior.cohort.targets.metrics import Metrics, metric_named
 from oncoprior.report.blocks import Block, Cell, Chart, Table, section
 from oncoprior.report.canvas import BLUE, GREY, PALE, draw_intervals, finish, row_axes
 from oncoprior.report.conclusions import chance
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ABSENT, ALPHA, METRICS, heading, interval, number, p_value
+from oncoprior.report.wording import ABSENT, ALPHA, heading, interval, listed, number, p_value
 
 
 def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:
@@ -26,7 +28,8 @@ def _chart(task: TaskResults) -> Chart:
     if (ranking["p_not_best"] < ALPHA).any():
         caption += " Grey models are ruled out as the best."
     # Far from chance, its line would only squeeze the intervals together.
-    if (level := chance(task)) is not None and ranking["low"].min() < level + 0.1:
+    level, sign = chance(task, task.metric), metric_named(task.metric).sign
+    if level is not None and (sign * (ranking[["low", "high"]] - level) < 0.1).any(axis=None):
         axes.axvline(level, color=GREY, linestyle=":", linewidth=1)
         caption += " The dotted line is a constant guess."
     return finish(axes, f"{task.name}/leaderboard", "Leaderboard", caption, ranking.reset_index())
@@ -61,14 +64,11 @@ def _aside(score: pd.Series) -> str:
 
 
 def _every_metric(task: TaskResults) -> Table:
-    rows = []
+    rows, shown = [], {name: metric for name, metric in Metrics.of(task.target).by_name.items() if metric.reported}
     for model in task.ranking.index:
-        scores = task.scores.loc[model].loc[list(METRICS)]
+        scores = task.scores.loc[model].loc[list(shown)]
         rows.append([model, *(Cell(number(row["mean"]), _aside(row)) for _, row in scores.iterrows())])
-    caption = (
-        "Mean over folds, with its 95% interval. Higher is better, except for calibration error, which is above 0 "
-        "by chance alone."
-    )
-    if "noise_floor" in task.scores:
-        caption += " Its noise floor is what a perfectly calibrated model would show on average with these patients."
-    return Table("", caption, pd.DataFrame(rows, columns=["Model", *map(heading, METRICS)]))
+    errors = listed(metric.title + metric.caveat for metric in shown.values() if not metric.higher_is_better)
+    direction = f"Higher is better, except for {errors}." if errors else "Higher is better."
+    notes = ["Mean over folds, with its 95% interval.", direction, *Reporting.of(task.target).score_notes(task)]
+    return Table("", " ".join(notes), pd.DataFrame(rows, columns=["Model", *map(heading, shown)]))

@@ -8,61 +8,32 @@ from typing import Any
 import pandas as pd
 
 from oncoprior import __version__
+from oncoprior.cohort.targets.outcome import Outcome
+from oncoprior.models.specs import model_spec
 from oncoprior.report.blocks import Block, Paragraph, Table
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import Tables, TaskResults
-from oncoprior.report.wording import METRICS, listed
+from oncoprior.report.wording import listed, title
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "torch", "torch_geometric", "xgboost", "numba")
-_MODELS = {
-    "x2graph": "X2Graph: a graph neural network on each sample's genes, linked by {prior}",
-    "gincco": "GINCCo: a neural network whose first layer joins genes into the complexes of {prior}",
-    "graphreg": "a neural network that draws together the first-layer weights of neighbours in {prior}",
-    "fusion": "a weighted combination of {prior}, fitted on validation samples",
-    "ensemble": "a calibrated combination of logistic regressions and boosted trees",
-    "logistic": "logistic regression",
-    "lasso": "a linear model that keeps few features",
-    "ridge": "a linear model that shrinks all its weights",
-    "svm": "a support vector machine",
-    "xgboost": "boosted decision trees",
-    "mlp": "a fully connected neural network",
-    "tabpfn": "TabPFN: a pretrained model for small tables",
-    "majority": "always calls the largest class",
-}
-_ATTRIBUTIONS = {
-    "x2graph": "GNNExplainer for X2Graph",
-    "gincco": "Integrated Gradients for GINCCo",
-    "mlp": "Integrated Gradients for the MLP",
-    "graphreg": "Integrated Gradients for GraphReg",
-    "xgboost": "TreeSHAP for XGBoost",
-    "ensemble": "TreeSHAP and weight times value for the ensemble",
-    **dict.fromkeys(["logistic", "lasso", "ridge"], "weight times value for linear models"),
-}
-_METRIC_MEANINGS = (
-    "Accuracy is the share of right calls. Balanced accuracy averages that share over classes, so that small classes "
-    "count as much as large ones. AUC is the chance that a sample of a class gets a higher probability of it than a "
-    "sample of another class: 0.5 is a guess. F1 joins precision and recall. Kappa is agreement beyond chance. "
-    "“Macro” averages over classes equally, and “weighted” by their sizes. Calibration error is the mean gap between "
-    "the top probability and the share of such calls that are right, in 15 bins; its noise floor is the gap that "
-    "chance alone leaves."
-)
 
 
 def describe_task(task: TaskResults) -> str:
     folds = task.splits["folds"]
     scheme = f"{folds}-fold cross-validation" if task.splits["scheme"] == "kfold" else f"{folds} repeated 80:20 splits"
-    tables = listed(f"{name} ({kind.replace('_', ' ')})" for name, kind in task.tables.items())
+    tables = listed(f"{name} ({kind.words})" for name, kind in zip(task.tables, task.kinds, strict=True))
     groups = task.once_each.get("group")
     if groups is not None and not groups.is_unique:
         scheme += ", with the samples of one group, and any duplicates, kept in one fold"
     return (
-        f"Predicts {task.label} in cohort {task.cohort} from {tables}. Models are ranked by {METRICS[task.metric]}, "
+        f"Predicts {task.label} in cohort {task.cohort} from {tables}. Models are ranked by {title(task.metric)}, "
         f"over {scheme}. The model saved for new samples is {task.final_model}."
     )
 
 
 def method_blocks(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[Block]:
-    yield Paragraph(" ".join(_sentences(tasks, tables, about)))
-    yield Paragraph(_METRIC_MEANINGS)
+    yield Paragraph(" ".join(filter(None, _sentences(tasks, tables, about))))
+    yield from (Paragraph(Reporting.of(target).metric_meanings) for target in _targets(tasks))
     models = {name: entry for task in tasks for name, entry in task.models.items()}
     cells = pd.DataFrame([(name, _describe(entry)) for name, entry in models.items()], columns=["Model", "What it is"])
     yield Table("", "", cells, (0, 1))
@@ -76,9 +47,14 @@ def method_blocks(tasks: list[TaskResults], tables: Tables, about: dict[str, Any
     )
 
 
+def _targets(tasks: list[TaskResults]) -> list[str]:
+    return list(dict.fromkeys(task.target for task in tasks))
+
+
 def _describe(entry: dict[str, Any]) -> str:
-    prior = entry.get("network") or entry.get("complexes") or entry.get("members") or []
-    words = _MODELS.get(entry["type"], entry["type"]).format(prior=listed([prior] if isinstance(prior, str) else prior))
+    spec = model_spec(entry["type"])
+    prior = entry[spec.prior] if spec.prior else []
+    words = spec.description.format(prior=listed([prior] if isinstance(prior, str) else prior))
     settings = ", ".join(f"{key}: {value}" for key, value in entry.get("settings", {}).items())
     return f"{words} ({settings})" if settings else words
 
@@ -89,44 +65,47 @@ def _attributions(tasks: list[TaskResults]) -> list[str]:
     for task in tasks:
         for model in dict.fromkeys(task.rows("importance").get("model", [])):
             for part in task.models.get(model, {}).get("members", [model]):
-                if (kind := task.models.get(part, {}).get("type")) in _ATTRIBUTIONS:
-                    found[_ATTRIBUTIONS[kind]] = True
+                if part in task.models and (method := task.spec(part).attribution):
+                    found[method] = True
     return list(found) or ["each model's own method"]
 
 
 def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> Iterator[str]:
     preset = f"the preset {about['preset']}" if about["preset"] else "no preset"
     yield f"The study ran with oncoprior {__version__}, seed {about['seed']} and {preset}."
+    own = [Reporting.of(target) for target in _targets(tasks)]
+    strata = " or ".join(Outcome.of(target).stratum.noun for target in _targets(tasks))
     yield (
-        "Splits were stratified by class and shared by all models. Scaling, tuning, early stopping, fusion and "
+        f"Splits were stratified by {strata} and shared by all models. Scaling, tuning, early stopping, fusion and "
         "calibration saw training and validation samples only; every score is from test samples."
     )
-    yield (
-        "A task's models weighed classes alike unless set otherwise: equally where balanced accuracy ranks them, and "
-        "else by class size to the power of -0.6. The ensemble is calibrated instead."
-    )
+    yield from (each.fitting for each in own)
     for task in tasks:
         if searched := [f"{name} ({count})" for name, entry in task.models.items() if (count := entry.get("trials"))]:
             yield f"In {task.name}, trials of random search, scored on validation samples, tuned {listed(searched)}."
     yield (
         "Intervals and paired tests take their variance from the patients, each counted once however often tested, "
-        "with as much again for the training samples that folds share. They are no narrower than the number of "
-        "patients in the smallest class allows. Models were ruled out as the best by a model confidence set (Hansen, "
+        "with as much again for the training samples that folds share."
+    )
+    yield from (each.interval_floor for each in own)
+    yield (
+        "Models were ruled out as the best by a model confidence set (Hansen, "
         "Lunde and Nason). The best model is picked on the same folds, so its score is optimistic; the comparison "
         "with a guess allows for that."
     )
     if len(tables["verdicts"]):
+        metrics = listed(map(title, tables["verdicts"]["metric"].unique()))
         yield (
             f"A prior was compared with {about['verdict']['nulls']} null priors by "
-            f"{METRICS[about['verdict']['metric']]}. It is said to help or hurt only when the 95% interval, which "
+            f"{metrics}. It is said to help or hurt only when the 95% interval, which "
             "covers folds and nulls, leaves out zero and the one-sided p of its rank among them is at most 0.05. "
             "The comparison with no prior at all is a two-sided correlated t-test (Nadeau and Bengio). Verdicts are "
             "not adjusted for their number."
         )
-        graph_models = {name for task in tasks for name, entry in task.models.items() if entry["type"] == "x2graph"}
-        if graph_models & set(tables["verdicts"]["model"]):
-            shorter = listed(f"{key} {value}" for key, value in about["verdict"]["x2graph"].items())
-            yield f"For that, X2Graph was refitted on real and null networks alike, with {shorter}."
+        judged = [task.spec(model) for task in tasks for model in task.rows("verdicts")["model"]]
+        for spec in {spec.name: spec for spec in judged if spec.slow_nulls}.values():
+            shorter = listed(f"{key} {value}" for key, value in about["verdict"][spec.name].items())
+            yield f"For that, {spec.class_name} was refitted on real and null networks alike, with {shorter}."
     if len(tables["importance"]):
         yield (
             "Importance is the mean absolute attribution over test samples, as a share within each fold, "
@@ -138,5 +117,5 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
             "shuffled labels. A term had to beat both Fisher's exact test and null lists that keep the model's "
             "complexes and degrees, at Benjamini and Hochberg's false discovery rate."
         )
-        if any("copy_number" in task.tables.values() for task in tasks):
+        if any(kind.along_genome for task in tasks for kind in task.kinds):
             yield "With copy number, the exact test counted runs of adjacent cytobands in place of genes."

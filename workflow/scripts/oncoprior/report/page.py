@@ -6,9 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from oncoprior.cohort.targets.metrics import metric_named
 from oncoprior.report.audit import audit_blocks
 from oncoprior.report.blocks import Block, Gaps, Paragraph, Section, section
-from oncoprior.report.calls import call_charts
 from oncoprior.report.canvas import house_style
 from oncoprior.report.complexes import complex_tables
 from oncoprior.report.conclusions import conclude
@@ -18,8 +18,8 @@ from oncoprior.report.leaderboard import leaderboard_blocks
 from oncoprior.report.methods import describe_task, method_blocks
 from oncoprior.report.priors import prior_blocks
 from oncoprior.report.published import Published
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import Tables, TaskResults
-from oncoprior.report.survival import survival_blocks
 
 
 def build_sections(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) -> list[Section]:
@@ -37,12 +37,13 @@ def build_sections(tasks: list[TaskResults], tables: Tables, about: dict[str, An
 
 
 def _task_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
+    own = Reporting.of(task.target)
     yield Paragraph(describe_task(task))
     yield from section("Which model is best?", [*leaderboard_blocks(task), *published.beside_ours(task)])
-    yield from section("Where does it go wrong?", call_charts(task))
+    yield from section("Where does it go wrong?", own.error_blocks(task))
     yield from section("What did the prior add?", prior_blocks(task, published))
     yield from section("What do the models rely on?", explanation_blocks(task))
-    yield from section("Do the predicted classes differ in survival?", survival_blocks(task))
+    yield from own.last_blocks(task)
 
 
 def render(
@@ -56,9 +57,11 @@ def render(
         lstrip_blocks=True,
     )
     environment.filters |= {"base64": lambda svg: b64encode(svg).decode(), "kind": lambda block: type(block).__name__}
+    metrics = [metric_named(task.metric) for task in tasks]
     return environment.get_template("report.html").render(
         about=about,
         gaps=gaps,
+        one_is_perfect=all(metric.higher_is_better and metric.most == 1 for metric in metrics),
         conclusions=[conclude(task) for task in tasks],
         external=list(external_sentences(tables["external"])) if tasks else [],
         sections=sections,

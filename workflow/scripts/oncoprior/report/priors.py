@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.targets.metrics import Metrics
 from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table
-from oncoprior.report.canvas import GREY, VERMILION, add_legend, finish, row_axes, series_style, short
+from oncoprior.report.canvas import GREY, VERMILION, finish, row_axes
 from oncoprior.report.conclusions import verdicts
 from oncoprior.report.published import FULL_COHORT, Published
+from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ABSENT, METRICS, heading, number, spread
+from oncoprior.report.wording import ABSENT, heading, number, spread, title
 
-_CONTROL_METRICS = ["balanced_accuracy", "weighted_auc"]
 _PRIORS = {
     "real": "the biological prior",
     "random complexes": "as many complexes, of the same sizes, filled with random genes",
@@ -24,7 +25,6 @@ _PRIORS = {
     "RC MLP-R": "a random number of complexes and memberships",
 }
 _ABLATED = ["x2graph_unpruned", "x2graph_no_ids", "x2graph_unpruned_no_ids", "x2graph_early"]
-_MAX_CLASSES_DRAWN = 20
 
 
 def prior_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
@@ -34,13 +34,15 @@ def prior_blocks(task: TaskResults, published: Published) -> Iterator[Block]:
         yield _controls(task, controls, published)
         yield _nulls(task, controls)
     if len(weights := task.rows("fusion_weights")):
-        yield from (_fusion(task, model, own) for model, own in weights.groupby("model", sort=False))
+        for model, own in weights.groupby("model", sort=False):
+            yield from Reporting.of(task.target).fusion_blocks(task, model, own)
     if "x2graph_mondo" in task.models and task.models.keys() & set(_ABLATED):
         yield _ablation(task, published)
 
 
 def _judged_by(task: TaskResults, controls: pd.DataFrame) -> str:
-    return next((name for name in task.rows("verdicts").get("metric", []) if name in controls), "macro_auc")
+    used = (name for name in task.rows("verdicts").get("metric", []) if name in controls)
+    return next(used, Metrics.of(task.target).for_verdicts)
 
 
 def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
@@ -63,49 +65,27 @@ def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
 
 def _controls(task: TaskResults, controls: pd.DataFrame, published: Published) -> Table:
     rows: list[list[Any]] = []
-    metrics = list(dict.fromkeys([_judged_by(task, controls), *_CONTROL_METRICS]))
+    metrics = list(dict.fromkeys([_judged_by(task, controls), *Reporting.of(task.target).control_metrics]))
     for (model, prior), own in controls.groupby(["model", "prior"], sort=False):
         scores = [
             Cell(
                 spread(own[metric].mean(), own[metric].std()),
-                published.aside(task, model, metric, prior) if task.models[model]["type"] == "gincco" else "",
+                published.aside(task, model, metric, prior) if task.spec(model).random_controls else "",
             )
             for metric in metrics
         ]
         rows.append([model, Cell(prior, _PRIORS[prior]), str(len(own)), *scores])
     caption = "Mean ± standard deviation over the priors drawn."
     if metrics[0] in set(task.rows("verdicts").get("metric", [])):
-        caption += f" The verdicts use {METRICS[metrics[0]]}."
+        caption += f" The verdicts use {title(metrics[0])}."
     if controls["prior"].str.startswith("RC MLP").any():
         caption += " The GINCCo paper's Table 4 has the controls RC MLP-M and RC MLP-R."
-    if any(task.models[model]["type"] == "x2graph" for model in controls["model"]):
+    if any(task.spec(model).slow_nulls for model in controls["model"]):
         caption += " X2Graph has the verdict's own settings here, the same for its real and null graphs."
     if any(row[-1].aside for row in rows):
         caption += f" {FULL_COHORT}"
     columns = ["Model", "Prior", "Drawn", *map(heading, metrics)]
     return Table("Controls", caption, pd.DataFrame(rows, columns=columns), (0, 1))
-
-
-def _fusion(task: TaskResults, model: str, weights: pd.DataFrame) -> Chart:
-    summary = weights.groupby(["member", "class"], sort=False)["weight"].agg(["mean", "std"])
-    classes, members = task.class_sizes.index[:_MAX_CLASSES_DRAWN], weights["member"].unique()
-    axes = row_axes(classes, limit=20, xlabel="Weight")
-    axes.figure.set_figheight(1.3 + len(classes) * (0.1 + 0.11 * len(members)))  # type: ignore[union-attr]
-    bars, height = [], 0.8 / len(members)
-    for position, member in enumerate(members):
-        own, rows = summary.loc[member].reindex(classes), np.arange(len(classes)) + (position + 0.5) * height - 0.4
-        colour = series_style(position)["color"]
-        bars.append(axes.barh(rows, own["mean"], height * 0.9, color=colour)[0])
-        axes.hlines(rows, own["mean"] - own["std"], own["mean"] + own["std"], color=GREY, linewidth=1)
-    add_legend(axes, bars, [short(member, 18) for member in members], below=True)
-    caption = (
-        "How much the fused model listens to each member, for each class: mean and standard deviation over folds, "
-        "as in the X2Graph paper's Figure 5."
-    )
-    if len(task.class_sizes) > len(classes):
-        caption += f" Only the {len(classes)} largest classes are drawn."
-    data = summary.rename(columns={"std": "sd"}).reset_index()
-    return finish(axes, f"{task.name}/fusion_weights_{model}", f"Fusion weights of {model}", caption, data)
 
 
 def _design(task: TaskResults, model: str) -> list[str]:
@@ -121,7 +101,7 @@ def _design(task: TaskResults, model: str) -> list[str]:
 
 
 def _ablation(task: TaskResults, published: Published) -> Table:
-    metrics = ["macro_auc", "macro_f1"]
+    metrics = Reporting.of(task.target).ablation_metrics
     rows: list[list[Any]] = [
         [
             model,
@@ -140,7 +120,7 @@ def _ablation(task: TaskResults, published: Published) -> Table:
         "Without gene identity the model sees values and wiring, but not which gene is which. "
         "A gap between two rows may be noise: comparisons.tsv has the paired tests."
     )
-    if "copy_number" not in list(task.tables.values())[:1]:
+    if not task.kinds[0].zero_is_normal:
         cells["Node pruning"] = ABSENT
     if any(row[-1].aside for row in rows):
         caption += f" {FULL_COHORT}"

@@ -6,6 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from oncoprior.audit import Step, table_steps
+from oncoprior.cohort.kinds.base import TableKind
+from oncoprior.cohort.kinds.registry import table_kind
+from oncoprior.cohort.targets.metrics import metric_named
+from oncoprior.cohort.targets.outcome import Outcome
+from oncoprior.models.spec import ModelSpec
+from oncoprior.models.specs import model_spec
+
 Tables = dict[str, pd.DataFrame]
 
 
@@ -30,6 +38,14 @@ class TaskResults:
     study: Tables
     predictions: pd.DataFrame
     sheet: pd.DataFrame
+    target: str
+
+    @property
+    def kinds(self) -> list[TableKind]:
+        return [table_kind(kind) for kind in self.tables.values()]
+
+    def spec(self, model: str) -> ModelSpec:
+        return model_spec(self.models[model]["type"])
 
     def rows(self, table: str, **values: Any) -> pd.DataFrame:
         return where(self.study[table], task=self.name, **values)
@@ -43,7 +59,8 @@ class TaskResults:
     def ranking(self) -> pd.DataFrame:
         """The task's own metric by model, the best first."""
         scores = self.rows("metrics", metric=self.metric).set_index("model")
-        return scores.sort_values("mean", ascending=False, kind="stable")[["mean", "sd", "low", "high"]]
+        lowest_first = not metric_named(self.metric).higher_is_better
+        return scores.sort_values("mean", ascending=lowest_first, kind="stable")[["mean", "sd", "low", "high"]]
 
     @property
     def best(self) -> str:
@@ -56,17 +73,24 @@ class TaskResults:
         columns = ["other", "difference", "low", "high", "adjusted_p", "p_not_best"]
         return tests.reindex(columns=columns).set_index("other")
 
-    def calls_of(self, model: str) -> pd.DataFrame:
+    def predictions_of(self, model: str) -> pd.DataFrame:
         return where(self.predictions, model=model)
 
     @cached_property
     def once_each(self) -> pd.DataFrame:
-        """The best model's first test call of each sample: repeated splits test some several times."""
-        return self.calls_of(self.best).drop_duplicates("sample").set_index("sample")
+        """The best model's first prediction of each sample: repeated splits test some several times."""
+        return self.predictions_of(self.best).drop_duplicates("sample").set_index("sample")
+
+    def steps(self, file: str) -> list[Step]:
+        """The audit of a prepared file."""
+        return table_steps(where(self.study["audit"], of=file))
 
     @cached_property
+    def strata(self) -> pd.Series:
+        """Samples of each stratum in the whole task, the largest first. Repeated splits leave some untested."""
+        noun, steps = Outcome.of(self.target).stratum.noun, self.steps(f"tasks/{self.name}/splits")
+        return pd.Series({step.subject: step.kept for step in steps if step.step == noun}, dtype=int)
+
+    @property
     def class_sizes(self) -> pd.Series:
-        """Samples of each class in the whole task, the largest first. Repeated splits leave some untested."""
-        steps = where(self.study["audit"], of=f"tasks/{self.name}/splits")
-        classes = steps[steps["step"].str.startswith("class ")]
-        return pd.Series(classes["kept"].to_numpy(int), classes["step"].str.removeprefix("class ").to_numpy())
+        return self.strata

@@ -4,20 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from oncoprior.cohort.targets.metrics import metric_named
+
 ABSENT = "\N{EN DASH}"
 ALPHA = 0.05
-METRICS = {
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "macro_auc": "macro AUC",
-    "weighted_auc": "weighted AUC",
-    "macro_f1": "macro F1",
-    "kappa": "kappa",
-    "weighted_precision": "weighted precision",
-    "weighted_recall": "weighted recall",
-    "weighted_f1": "weighted F1",
-    "calibration_error": "calibration error",
-}
 
 
 def number(value: float, form: str = ".3f") -> str:
@@ -52,6 +42,9 @@ def listed(names: Iterable[str], limit: int = 14) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def title(metric: str) -> str:
+    return metric_named(metric).title
+
+
 def heading(metric: str) -> str:
-    name = METRICS[metric]
-    return name[0].upper() + name[1:]
+    return metric_named(metric).heading

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from oncoprior.cohort.splits import TEST
+from oncoprior.cohort.targets import stored_target
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
-from oncoprior.storage import read_by_sample, read_parquet, tagged, write_parquet, write_tsv
+from oncoprior.storage import read_by_sample, read_details, read_parquet, tagged, write_parquet, write_tsv
 
 
 def evaluate_task(
@@ -21,11 +22,11 @@ def evaluate_task(
     parts = [tagged(read_parquet(path), model=model) for model, paths in folds.items() for path in paths]
     held = pd.concat(parts, ignore_index=True)
     tested = held[held.pop("role") == TEST]
-    groups = read_by_sample(splits)["group"]
+    groups, target = read_by_sample(splits)["group"], stored_target(read_details(splits))
     test_share = len(tested) / len(parts) / len(groups)
-    scores = fold_scores(tested)
+    scores = fold_scores(tested, target)
     grouped = tested.assign(group=tested["sample"].map(groups))
-    write_parquet(grouped, predictions)
+    write_parquet(grouped, predictions, target=target)
     write_tsv(tested, listing)
-    write_parquet(tagged(summarise(grouped, scores, test_share), task=task), metrics)
-    write_parquet(tagged(compare(scores[metric], test_share, grouped), task=task), comparisons)
+    write_parquet(tagged(summarise(grouped, scores, test_share, target), task=task), metrics)
+    write_parquet(tagged(compare(scores[metric], test_share, grouped, target), task=task), comparisons)

@@ -5,7 +5,10 @@ import pandas as pd
 
 from oncoprior.cohort.columns import columns_by_table
 from oncoprior.cohort.dataset import Dataset
+from oncoprior.cohort.targets import stored_target
+from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.explain.deletion import deletion_test
+from oncoprior.explain.explaining import Explaining
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
 from oncoprior.explain.neighbourhood import neighbourhood_graph
 from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhoods
@@ -13,7 +16,7 @@ from oncoprior.explain.traits import unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
-from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
+from oncoprior.storage import atomic, read_details, tagged, write_parquet, write_tsv
 
 
 def explain_model(
@@ -34,19 +37,20 @@ def explain_model(
 ) -> None:
     """`models` and `weights` are by fold. `clustered` has the network in which the model's complexes were found."""
     task = Dataset.load(splits, tables)
+    target = stored_target(read_details(splits))
+    outcome, explaining = Outcome.of(target), Explaining.of(target)
     folds, deletions, per_patient, split_counts = [], [], [], []
     for fold, files in models.items():
         model, data = load_fitted(list(files), list(files.values()), weights.get(fold), task)
         table, labels = data.test_rows(fold)
-        probabilities = model.predict_proba(table, check_coverage=False)
-        calls = model.classes_[model.decide(probabilities)]
-        attributions = model.attribute(table, calls)
-        folds.append(fold_importance(attributions, calls))
-        tops = ["; ".join(units) for units in strongest(attributions, 10)]
-        per_patient.append(pd.DataFrame({"fold": fold, "label": labels, "call": calls, "top": tops}).reset_index())
+        found = explaining.explain(model, table)
+        folds.append(fold_importance(found.attributions, found.subgroups))
+        tops = ["; ".join(units) for units in strongest(found.attributions, 10)]
+        shown = outcome.label_columns(labels).join(found.predicted).assign(top=tops)
+        per_patient.append(tagged(shown, fold=fold).reset_index())
         sets = model.unit_members()
         ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index
-        deletions.append(deletion_test(model, table, probabilities, ranking, int(fold)))
+        deletions.append(deletion_test(found.fall, table, ranking, int(fold)))
         if hasattr(model, "split_counts"):
             split_counts.append(pd.Series(model.split_counts(), model.features_))
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from oncoprior.cohort.targets import stored_target
 from oncoprior.report.blocks import Gaps, charts_in
 from oncoprior.report.page import build_sections, render
 from oncoprior.report.results import TaskResults
 from oncoprior.runtime.figures import write_figures
-from oncoprior.storage import atomic, read_by_sample, read_parquet, write_tsv
+from oncoprior.storage import atomic, read_by_sample, read_details, read_parquet, write_tsv
 
 
 def write_report(
@@ -28,6 +29,7 @@ def write_report(
             study=study,
             predictions=read_parquet(predictions[task["name"]]),
             sheet=read_by_sample(sheets[task["name"]]),
+            target=stored_target(read_details(predictions[task["name"]])),
         )
         for task in tasks
     ]

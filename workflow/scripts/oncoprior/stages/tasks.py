@@ -6,6 +6,7 @@ import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.cohort.leaks import plan_with_exclusions
+from oncoprior.cohort.targets import TARGETS, chosen_target
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.stages.gene_names import load_names
@@ -21,7 +22,8 @@ def plan_from_config(
     exclusion_file: str | None = None,
 ) -> tuple[pd.DataFrame, list[Step], list[str]]:
     """`plan_with_exclusions`, where `exclude_genes` is a list of any names or refers to `exclusion_file`."""
-    options = dict(options)
+    options = options | {"target": (target := chosen_target(options))}
+    options["label"] = options.pop(TARGETS[target].keys[0])
     listed = options.pop("exclude_genes", [])
     unwanted = read_gene_list(exclusion_file, names) if exclusion_file else names.harmonise(listed).tolist()
     trusted = options.pop("trusted_features", [])
@@ -40,4 +42,5 @@ def prepare_task(
     matrices = dict(zip(kinds, map(read_matrix, tables), strict=True))
     names = load_names(gene_names)
     plan, steps, excluded = plan_from_config(read_by_sample(sheet), matrices, kinds, names, options, exclusion_file)
-    write_parquet(plan, target, samples=list(plan.index), kinds=kinds, excluded=excluded, steps=steps)
+    details = {"target": chosen_target(options), "kinds": kinds, "excluded": excluded, "steps": steps}
+    write_parquet(plan, target, samples=list(plan.index), **details)

@@ -1,7 +1,6 @@
 """Columns that are the label under another name, told apart from those that predict it well."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,9 @@ from scipy.special import xlogy
 from scipy.stats import chi2
 
 from oncoprior.cohort.features import is_unstated, text_fields
+from oncoprior.cohort.kinds import TableKind
 from oncoprior.cohort.ranks import MAX_CALLS, are_measured, blocks, column_means
+from oncoprior.cohort.targets.outcome import Leakage
 from oncoprior.sources.cells import fold
 from oncoprior.sources.gene_names import GeneNames
 
@@ -25,14 +26,9 @@ _BESIDE_CUT = 10
 _LONE_CALLS = 3
 
 
-class Giveaways(NamedTuple):
-    leaks: dict[str, list[str]]  # each field's columns
-    markers: dict[str, str]  # each column's class
-
-
-def find_giveaways(table: pd.DataFrame, kind: str, labels: pd.Series, names: GeneNames) -> Giveaways:
+def find_leakage(table: pd.DataFrame, kind: TableKind, labels: pd.Series, names: GeneNames) -> Leakage:
     """The fields that repeat `labels`, and the measurements that separate a class but show no sign of being copies."""
-    found = Giveaways({}, {})
+    found = Leakage({}, {}, {})
     if labels.nunique() < 2:
         return found
     classes, class_names = pd.factorize(labels)
@@ -41,7 +37,7 @@ def find_giveaways(table: pd.DataFrame, kind: str, labels: pd.Series, names: Gen
     two = labels.value_counts(normalize=True).iloc[:2].sum() > 0.9
     slips, of_marker = (_SLIPS_OF_TWO, _SLIPS_OF_MORE) if two else (_SLIPS_OF_MORE, _SLIPS_OF_NAMESAKE)
     own_words = {word for word in class_names.map(fold) if any(map(str.isalpha, word))} - _COMMON_WORDS
-    fields = text_fields(table) if kind == "features" else {}
+    fields = text_fields(table) if kind.has_fields else {}
     for name, (columns, cells) in fields.items():
         levels, words = pd.factorize(cells.mask(is_unstated(cells)).iloc[rows])
         namesake = len(own_words.intersection(map(fold, words))) > 1
@@ -53,7 +49,7 @@ def find_giveaways(table: pd.DataFrame, kind: str, labels: pd.Series, names: Gen
     values = table.to_numpy(np.float32)
     encoded = table.columns.isin([title for columns, _ in fields.values() for title in columns])
     suspects = np.argsort(-_association(values, rows, classes), kind="stable")
-    of_calls = kind != "features" and are_measured(values[:, :: values.shape[1] // _EXAMINED + 1]).mean() < 0.5
+    of_calls = kind.has_genes and are_measured(values[:, :: values.shape[1] // _EXAMINED + 1]).mean() < 0.5
     exact_calls = []
     for examined, position in enumerate(suspects[~encoded[suspects]]):
         if examined - len(found.leaks) >= _EXAMINED:
@@ -71,7 +67,7 @@ def find_giveaways(table: pd.DataFrame, kind: str, labels: pd.Series, names: Gen
         elif coded and _recoding_errors(levels, classes, chance, of_marker) is not None:
             found.markers[name] = "the label"
         elif not coded:
-            gap = _CODE_GAP if kind == "features" and name not in names.known else _CODE_GAP_OF_GENES
+            gap = _CODE_GAP if not kind.has_genes and name not in names.known else _CODE_GAP_OF_GENES
             for number, low, high, errors in _separated(cells, classes, chance):
                 if _is_code(low, high, gap) or _is_cut(low, high, errors):
                     found.leaks[name] = [name]
@@ -79,12 +75,20 @@ def find_giveaways(table: pd.DataFrame, kind: str, labels: pd.Series, names: Gen
                     found.markers[name] = class_names[number]
     if len(exact_calls) <= _LONE_CALLS:
         found.leaks.update({name: [name] for name in exact_calls})
-    return Giveaways(found.leaks, {name: of for name, of in found.markers.items() if name not in found.leaks})
+    markers = {name: of for name, of in found.markers.items() if name not in found.leaks}
+    leaking = table.loc[:, table.columns.isin(list(found.leaks))].loc[labels.index]
+    return Leakage(found.leaks, markers, _marked_classes(leaking, labels))
 
 
 def repeats_label(marks: np.ndarray, labels: pd.Series) -> bool:
     """Whether a yes or no for each sample all but gives the label, or a part of it."""
     return _recoding_errors(marks.astype(int), pd.factorize(labels)[0], _FALSE_ALARMS, _SLIPS_OF_TWO) is not None
+
+
+def _marked_classes(table: pd.DataFrame, labels: pd.Series) -> dict[str, str]:
+    """For each column of two values, the class that the rarer one marks."""
+    pairs = {name: cells for name, cells in table.items() if cells.nunique() == 2}
+    return {name: labels[cells == cells.value_counts().idxmin()].mode().iloc[0] for name, cells in pairs.items()}
 
 
 def _association(values: np.ndarray, rows: np.ndarray, classes: np.ndarray) -> np.ndarray:

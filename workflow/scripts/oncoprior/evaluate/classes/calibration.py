@@ -1,17 +1,11 @@
 """Whether probabilities can be taken at face value, and how far off even true ones look in a cohort of this size."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
+from oncoprior.evaluate.scoring import PooledError
+
 _BINS, _DRAWS = 15, 999
-
-
-class Calibration(NamedTuple):
-    error: float
-    noise_floor: float  # the mean error of a perfectly calibrated model with these probabilities
-    p_value: float  # how often that model's error is as large
 
 
 def reliability(labels: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
@@ -21,7 +15,7 @@ def reliability(labels: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
     return binned.mean().assign(samples=binned.size())
 
 
-def calibration(labels: np.ndarray, probabilities: np.ndarray, patients: np.ndarray) -> Calibration:
+def calibration(labels: np.ndarray, probabilities: np.ndarray, patients: np.ndarray) -> PooledError:
     """`patients` numbers the rows' patients from 0. All rows of a patient share one draw, so count once."""
     confidence, bins, random = probabilities.max(1), _bins(probabilities), np.random.default_rng(0)
 
@@ -30,7 +24,7 @@ def calibration(labels: np.ndarray, probabilities: np.ndarray, patients: np.ndar
 
     observed, count = error(probabilities.argmax(1) == labels), patients.max() + 1
     drawn = np.array([error(random.random(count)[patients] < confidence) for _ in range(_DRAWS)])
-    return Calibration(observed, drawn.mean(), (1 + (drawn >= observed).sum()) / (1 + _DRAWS))
+    return PooledError(observed, drawn.mean(), (1 + (drawn >= observed).sum()) / (1 + _DRAWS))
 
 
 def _bins(probabilities: np.ndarray) -> np.ndarray:

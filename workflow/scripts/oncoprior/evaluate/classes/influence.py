@@ -1,43 +1,37 @@
 """How far each tested row moves each metric, and how far one more patient could."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.stats import rankdata
 
+from oncoprior.evaluate.classes.metrics import call_metrics, class_counts, losses
 from oncoprior.evaluate.design import Design
-from oncoprior.evaluate.metrics import call_metrics, class_counts, losses
+from oncoprior.evaluate.scoring import Influence
 
 _NUDGE = 1e-5
 
 
-class Influence(NamedTuple):
-    pooled: float  # the metric over all rows at once
-    rows: np.ndarray  # its derivative by each row's weight; their squares add up to its variance
-    fall: float  # the most that one more patient would lower it
-    rise: float
-
-
-def influences(design: Design, probabilities: np.ndarray, calls: np.ndarray) -> dict[str, Influence]:
+def influences(
+    design: Design, labels: np.ndarray, probabilities: np.ndarray, calls: np.ndarray
+) -> dict[str, Influence]:
     classes = probabilities.shape[1]
-    sizes, weights = np.bincount(design.labels, minlength=classes), np.zeros(classes)
-    weights[design.labels] = design.rows_per_patient()
+    sizes, weights = np.bincount(labels, minlength=classes), np.zeros(classes)
+    weights[labels] = design.rows_per_patient()
     # The new patient also enlarges the class.
     weights *= sizes / np.maximum(sizes + weights, 1)
     return (
-        _of_calls(design.labels, calls, weights)
-        | _of_ranks(design, probabilities, weights)
-        | _of_losses(design.labels, probabilities, weights)
+        _of_calls(labels, calls, weights)
+        | _of_ranks(design, labels, probabilities, weights)
+        | _of_losses(labels, probabilities, weights)
     )
 
 
 def paired_steps(design: Design) -> dict[str, float]:
     """The most that one patient, whom one model gets right and the other wrong, adds to their difference."""
-    weights = np.zeros(design.labels.max() + 1)
-    weights[design.labels] = design.rows_per_patient()
+    labels, weights = design.strata, np.zeros(design.strata.max() + 1)
+    weights[labels] = design.rows_per_patient()
     # Two rankings of a patient mostly differ by degrees, where two calls differ wholly.
-    ranks = _of_ranks(design, np.eye(len(weights))[design.labels], weights / 2)
-    return {name: own.fall for name, own in (_of_calls(design.labels, design.labels, weights) | ranks).items()}
+    ranks = _of_ranks(design, labels, np.eye(len(weights))[labels], weights / 2)
+    return {name: own.fall for name, own in (_of_calls(labels, labels, weights) | ranks).items()}
 
 
 def _of_calls(labels: np.ndarray, calls: np.ndarray, weights: np.ndarray) -> dict[str, Influence]:
@@ -54,9 +48,11 @@ def _of_calls(labels: np.ndarray, calls: np.ndarray, weights: np.ndarray) -> dic
     return found
 
 
-def _of_ranks(design: Design, probabilities: np.ndarray, weights: np.ndarray) -> dict[str, Influence]:
+def _of_ranks(
+    design: Design, classes: np.ndarray, probabilities: np.ndarray, weights: np.ndarray
+) -> dict[str, Influence]:
     """DeLong's placements, taken within folds, since each fold's model has a scale of its own."""
-    present, labels = np.unique(design.labels, return_inverse=True)
+    present, labels = np.unique(classes, return_inverse=True)
     truth = np.eye(len(present), dtype=bool)[labels]
     placements = np.full(truth.shape, np.nan)
     for fold in range(design.folds.max() + 1):

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
-from oncoprior.evaluate.calibration import reliability
-from oncoprior.evaluate.metrics import as_positions
-from oncoprior.evaluate.predictions import classes_and_probabilities
+from oncoprior.cohort.targets.classes.predictions import as_positions, classes_and_probabilities
+from oncoprior.evaluate.classes.calibration import reliability
 from oncoprior.report.blocks import Chart
 from oncoprior.report.canvas import (
     FULL,
@@ -32,7 +31,7 @@ _MAX_NUMBERED, _MAX_NAMED = 12, 50  # classes
 def call_charts(task: TaskResults) -> Iterator[Chart]:
     yield _confusion(task)
     yield _reliability(task)
-    by_class = {model: precision_by_class(task.calls_of(model)) for model in task.ranking.index[:MAX_SERIES]}
+    by_class = {model: precision_by_class(task.predictions_of(model)) for model in task.ranking.index[:MAX_SERIES]}
     yield _precision_recall(
         {model: (curves.mean(axis=1), areas.mean()) for model, (curves, areas) in by_class.items()},
         f"{task.name}/precision_recall",
@@ -41,7 +40,7 @@ def call_charts(task: TaskResults) -> Iterator[Chart]:
         "In brackets is the average precision: 1 is perfect, and a guess gets about the class's share of the samples.",
     )
     curves, areas = by_class[task.best]
-    largest = [name for name in task.class_sizes.index if name in areas][:MAX_SERIES]
+    largest = [name for name in task.strata.index if name in areas][:MAX_SERIES]
     yield _precision_recall(
         {name: (curves[name], areas[name]) for name in largest},
         f"{task.name}/precision_recall_by_class",
@@ -75,7 +74,7 @@ def _precision_recall(curves: dict[str, tuple[pd.Series, float]], name: str, tit
 
 
 def _confusion(task: TaskResults) -> Chart:
-    calls = task.calls_of(task.best)
+    calls = task.predictions_of(task.best)
     classes = classes_and_probabilities(calls)[0]
     counts = pd.crosstab(calls["label"], calls["call"]).reindex(index=classes, columns=classes, fill_value=0)
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0).to_numpy()
@@ -116,7 +115,7 @@ def _reliability(task: TaskResults) -> Chart:
     axes.plot([0, 1], [0, 1], color=PALE, linewidth=1, zorder=0)
     lines, parts = [], []
     for position, model in enumerate(models):
-        curve, style = reliability(*as_positions(task.calls_of(model))[:2]), series_style(position)
+        curve, style = reliability(*as_positions(task.predictions_of(model))[:2]), series_style(position)
         lines += axes.plot(curve["confidence"], curve["accuracy"], linewidth=0.8, **style)
         sizes = 6 + 260 * curve["samples"] / curve["samples"].sum()
         axes.scatter(curve["confidence"], curve["accuracy"], s=sizes, color=style["color"], clip_on=False)

@@ -1,0 +1,1 @@
+"""Classes, such as cancer subtypes, as a target."""
