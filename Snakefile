@@ -43,6 +43,12 @@ rule downloads:
         sources=[source(reference) for reference in study.references() if study.download(reference)],
 
 
+# `oncoprior check` runs these jobs too, in a scratch folder.
+rule prepare:
+    input:
+        prepared=every_file(map(prepared_files, study.run)),
+
+
 onstart:
     before_jobs(workflow, requests)
 

@@ -38,16 +38,16 @@ def labels(tmp_path, monkeypatch):
 def test_the_own_cohort_commands_and_edits(labels, tmp_path):
     for command in example("own-data.md", "sh").splitlines()[:2]:
         result = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False)
-    assert "class Normal" in result.output
+    assert "class: Normal" in result.output
 
     study = tmp_path / "my_study"
     (study / "pam50.txt").write_text("G1\nG2\n")
     (study / "my_pathways.gmt").write_text("pathway\t\tG3\tG4\n")
     edited = merge(read_yaml(study / "config.yaml"), yaml.safe_load(example("own-data.md", "yaml")))
     (study / "config.yaml").write_text(yaml.safe_dump(edited | {"gene_names": None}))
-    kept = check_study(study).set_index("step")["kept"]
-    assert kept["class Luminal"] == labels.str.startswith("Lum").sum()
-    assert kept["excluded genes"] == 78
+    kept = check_study(study).set_index(["step", "subject"])["kept"]
+    assert kept["class", "Luminal"] == labels.str.startswith("Lum").sum()
+    assert kept["excluded genes", ""] == 78
 
 
 def test_the_python_example(labels):

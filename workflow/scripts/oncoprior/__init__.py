@@ -13,7 +13,7 @@ _EXPORTS = {
     "Network": "knowledge.network",
     "Predictor": "predict.predictor",
     "GeneNames": "sources.gene_names",
-    "check_study": "stages.check",
+    "check_study": "cli.check",
     "find_complexes": "complexes.cluster",
     "init_study": "cli.init",
     "load_model": "models.registry",

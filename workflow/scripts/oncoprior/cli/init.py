@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from oncoprior.cohort.kinds import guess_kind
 from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.samples import read_samples
 from oncoprior.config import resolve
@@ -15,7 +16,6 @@ from oncoprior.study.study import Study
 
 File = str | os.PathLike[str]
 
-_KINDS = {"cnv": "copy_number", "cna": "copy_number", "clinical": "features", "features": "features"}
 _HEADER = "# Only what differs from oncoprior's defaults. Its docs/configuration.md explains every key.\n"
 
 
@@ -39,8 +39,8 @@ def init_study(
     target = Path(folder, "config.yaml")
     if target.exists():
         raise InputError(f"{target} exists already; edit it, or choose another folder.")
-    kinds = {name: _KINDS.get(name.lower(), "expression") for name in tables}
-    has_genes, name = next(iter(kinds.values())) != "features", _as_name(label, "task")
+    kinds = {name: guess_kind(name) for name in tables}
+    has_genes, name = next(iter(kinds.values())).has_genes, _as_name(label, "task")
     if name in resolve({}, Path(folder))["tasks"]:
         # It would inherit the settings of the built-in task of that name.
         name = f"own_{name}"
@@ -51,7 +51,7 @@ def init_study(
         column(sheet, group)
     task: dict[str, Any] = {"cohort": "own", "label": label}
     task |= {key: value for key, value in {"group": group, "drop": drop}.items() if value}
-    entries = {table: {"source": _absolute(path), "kind": kinds[table]} for table, path in tables.items()}
+    entries = {table: {"source": _absolute(path), "kind": kinds[table].name} for table, path in tables.items()}
     config: dict[str, Any] = {
         "study": _as_name(Path(folder).resolve().name, "study"),
         "run": [name],

@@ -43,7 +43,7 @@ def _files(written: list[str]) -> dict[str, Any]:
 
 def _print_steps(steps: list[Step]) -> None:
     for step in steps:
-        print(f"  {step.step:<26} {step.kept:>9,} of {step.before:<9,} {step.unit:<8} {step.reason}".rstrip())
+        print(f"  {step.line()}")
 
 
 @app.command()
@@ -84,19 +84,17 @@ def check(
     urls: Annotated[bool, Option("--urls", help="Also try each download address of the study.")] = False,
 ) -> None:
     """Audit a study's inputs. Trains nothing."""
-    from oncoprior.stages.check import Audit
+    from oncoprior.cli.check import audit_sections, read_study
 
-    if not (folder / "config.yaml").is_file():
-        raise InputError(f"{folder / 'config.yaml'} does not exist; write one with oncoprior init.")
-    audit = Audit(folder)
-    for subject, steps in audit.sections():
+    for subject, steps in audit_sections(folder):
         print(subject)
         _print_steps(steps)
     if urls:
         from oncoprior.sources.download import probe
 
-        for name in audit.study.references():
-            for url, verdict in probe(source) if (source := audit.study.download(name)) else ():
+        study = read_study(folder)
+        for name in study.references():
+            for url, verdict in probe(source) if (source := study.download(name)) else ():
                 print(f"{name}: {verdict}: {url}")
 
 

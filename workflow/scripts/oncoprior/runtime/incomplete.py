@@ -5,7 +5,6 @@ the inputs that exist.
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from typing import Any
 
 from oncoprior.runtime.failures import PREFIX
 from oncoprior.runtime.freshness import Freshness
+from oncoprior.runtime.job import package_environment
 from oncoprior.runtime.plan import Job
 
 _GATHERING = ("evaluate", "enrich", "summary", "report")
@@ -50,9 +50,11 @@ def write_incomplete(fresh: Freshness, goals: list[list[str]], started: float, p
         }
         try:
             fresh.reserve([note, *(file for job in gathering for file in job.outputs)])
-            command = [python, "-m", __name__]
+            command = [python, "-P", "-m", __name__]
             with (logs / "incomplete.txt").open("w") as log:
-                subprocess.run(command, input=json.dumps(request, default=str).encode(), stderr=log, env=_environment())
+                subprocess.run(
+                    command, input=json.dumps(request, default=str).encode(), stderr=log, env=package_environment()
+                )
         except OSError:  # The disk is full, for example, which the failed jobs have said.
             continue
         if Path(goal[0]).exists():
@@ -99,11 +101,6 @@ def _losses(jobs: list[Job]) -> list[str]:
     for (owner, loss), held in models.items():
         parts[owner].append(f"the {loss}" + ("" if None in held else f" of {', '.join(held)}"))
     return [f"{owner} lacks {'; '.join(losses)}." for owner, losses in parts.items()]
-
-
-def _environment() -> dict[str, str]:
-    """A bare Snakemake install does not hold the package."""
-    return os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
 
 
 if __name__ == "__main__":

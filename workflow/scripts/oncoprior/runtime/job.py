@@ -67,6 +67,12 @@ def run_script(script: str, arguments: dict[str, Any]) -> None:
     runpy.run_path(script, {"snakemake": arguments})
 
 
+def package_environment() -> dict[str, str]:
+    """For another interpreter that is to run this package, which a bare Snakemake install does not hold."""
+    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
 @writing()
 def _run_stage(rule: str, script: Callable[[], None], code: str, log: Path, threads: int, jobs_per_gpu: int) -> None:
     """The log ends as a JSON record."""

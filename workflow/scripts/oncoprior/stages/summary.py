@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from oncoprior.audit import Step
+from oncoprior.audit import audit_table, stored_steps
 from oncoprior.complexes.summary import describe_complexes, recover_known
 from oncoprior.evaluate.controls import judge_priors, summarise_controls
 from oncoprior.knowledge.gene_sets import GeneSets, load_sets
@@ -32,7 +32,7 @@ def gather_tables(
         found["verdicts"], found["controls"] = judge_priors(fits, verdict_metric), summarise_controls(fits)
     known = read_gene_sets(known_complexes, load_names(gene_names)) if known_complexes else None
     found["complexes"] = pd.DataFrame([place | _describe(path, known) for path, place in complexes.items()])
-    found["audit"] = pd.concat([_audit(name, path) for name, path in audited.items()] or [pd.DataFrame()])
+    found["audit"] = audit_table((name, stored_steps(read_details(path))) for name, path in audited.items())
     for name, table in tables.items():
         content = found.get(name, pd.DataFrame())
         write_parquet(content, table)
@@ -49,14 +49,3 @@ def _describe(path: str, known: GeneSets | None) -> dict[str, object]:
     sets, details = load_sets(path), read_details(path)
     recovery = recover_known(sets, known, details["pool"]) if known else {}
     return {**describe_complexes(sets, details["table_genes"]), **recovery}
-
-
-def _audit(name: str, path: str) -> pd.DataFrame:
-    details = read_details(path)
-    steps = pd.DataFrame(details["steps"], columns=Step._fields)
-    inferred = [(f"read as: {key}", value) for key, value in details.get("inferred", {}).items()]
-    steps = pd.concat([pd.DataFrame(inferred, columns=["step", "reason"]), steps], ignore_index=True)[
-        list(Step._fields)
-    ]
-    steps.insert(0, "of", name)
-    return steps.astype({"before": "Int64", "kept": "Int64", "unit": "str", "step": "str", "reason": "str"})
