@@ -1,6 +1,7 @@
 rule explain:
     """What one model relies on, over the test patients of all folds."""
     input:
+        unpack(lambda w: graphs_of(tasks[w.task], w.model)),
         splits=rules.splits.output.target,
         tables=lambda w: tables_of(tasks[w.task]),
         models=lambda w: every_file(fold_models(w)),

@@ -157,7 +157,12 @@ def fold_weights(wildcards):
 
 def explained_networks(wildcards):
     task, parts = tasks[wildcards.task], study.parts_of(wildcards.model)
-    return {name: file for part in parts for name, file in networks_of(task, part, study.networks_of(part)).items()}
+    several = len(study.tables_of(task, wildcards.model)) > 1
+    return {
+        f"{study.table_of(task, part)}:{name}" if several else name: file
+        for part in parts
+        for name, file in networks_of(task, part, study.networks_of(part)).items()
+    }
 
 
 def clustered_network(wildcards):

@@ -13,7 +13,7 @@ from oncoprior.graphs import write_graphs
 from oncoprior.stages.final import package_model
 from oncoprior.stages.fitted import load_fitted
 from oncoprior.stages.fuse import fuse_fold
-from oncoprior.stages.model_inputs import load_dataset
+from oncoprior.stages.model_inputs import load_dataset, on_columns
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet, write_matrix, write_parquet
 from oncoprior.study.study import Study
@@ -97,6 +97,10 @@ def test_x2graph_is_fused_across_tables_from_stored_graphs(tmp_path):
     assert not fused.index.isin(tables["second"].index).all()
     again = model.predict_proba(data.table.loc[fused.index])
     np.testing.assert_allclose(again, classes_and_probabilities(fused)[1], atol=1e-4)
+
+    degrees = on_columns({"second:net": NETWORK}, data)["second:net"].degrees()
+    assert degrees["second:G0"] == 3
+    assert "second:G0" in model.explained_units
 
     files = [tmp_path / name for name in tables]
     package_model(

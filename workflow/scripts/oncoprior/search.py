@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import optuna
 import pandas as pd
+from scipy.stats import mannwhitneyu
 from sklearn.base import clone
 
-from oncoprior.evaluate.metrics import score
 from oncoprior.models.base import Model
 
 
@@ -39,10 +39,19 @@ def search(
         trial.set_user_attr("settings", settings)
         fitted = clone(model).set_params(**settings).fit(table, labels, validation)
         truth = pd.Index(fitted.classes_).get_indexer(labels[validation])
-        probabilities = fitted.predict_proba(table[validation], check_coverage=False)
-        study.tell(trial, np.nan_to_num(score(truth, probabilities)["macro_auc"]))
+        probabilities = fitted.predict_proba(table[validation], check_coverage=False).astype(float)
+        study.tell(trial, _macro_auc(truth, probabilities))
     history = [
         {"settings": trial.user_attrs["settings"], "macro_auc": trial.value}
         for trial in study.get_trials(states=finished)
     ]
     return max(history, key=lambda entry: entry["macro_auc"])["settings"], history
+
+
+def _macro_auc(labels: np.ndarray, probabilities: np.ndarray) -> float:
+    """Kept apart from the reported metrics, so that a change to those trains nothing anew. One class scores 0."""
+    pairs = [(probabilities[labels == own, own], probabilities[labels != own, own]) for own in np.unique(labels)]
+    if len(pairs) < 2:
+        return 0
+    wins = [mannwhitneyu(*pair, method="asymptotic").statistic / (len(pair[0]) * len(pair[1])) for pair in pairs]
+    return float(np.mean(wins))

@@ -1,4 +1,4 @@
-"""A task's tables side by side, with its labels, groups and folds."""
+"""A task's tables side by side, with its target, groups and folds."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ import pandas as pd
 from oncoprior.cohort.columns import columns_by_table, join_tables
 from oncoprior.cohort.kinds import table_kind
 from oncoprior.cohort.splits import TEST, VALIDATION
+from oncoprior.cohort.targets import stored_target
 from oncoprior.errors import InputError
 from oncoprior.storage import PathLike, read_by_sample, read_details, read_matrix
 
@@ -23,6 +24,7 @@ class Dataset:
     plan: pd.DataFrame  # for each sample its label, its group, and its role in each fold
     kinds: dict[str, str]  # by table
     measured: pd.DataFrame  # samples x tables: whether the table has the sample
+    target: str  # what kind of thing the labels are
 
     @classmethod
     def load(
@@ -40,7 +42,7 @@ class Dataset:
         if excluded:
             frames = {name: frame.drop(columns=excluded, errors="ignore") for name, frame in frames.items()}
         measured = pd.DataFrame({name: plan.index.isin(frame.index) for name, frame in frames.items()}, plan.index)
-        return cls(join_tables(frames, plan.index), plan, kinds, measured)
+        return cls(join_tables(frames, plan.index), plan, kinds, measured, stored_target(details))
 
     @cached_property
     def features(self) -> pd.DataFrame:

@@ -93,7 +93,7 @@ class LateFusion(Model):
         return [list(some) for some in found if not all(some)]
 
     def _weights_in_use(self, present: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        used = [((some == present.T).all(1), np.array(weights)) for some, weights in self.partial_]
+        used = [(np.equal(some, present.T).all(1), np.array(weights)) for some, weights in self.partial_]
         others = ~np.any([np.zeros(present.shape[1], bool), *(rows for rows, _ in used)], axis=0)
         return [(others, self.weights_), *used]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from oncoprior.cohort.kinds import TableKind
+from oncoprior.cohort.targets import DEFAULT_TARGET
 from oncoprior.errors import InputError
 
 RENAMED_SETTINGS = {"balance_classes": "class_balance"}
@@ -45,7 +46,7 @@ class ModelSpec:
     several_networks: bool = False
     reads_graphs: bool = False  # its rows and networks come from the stored graphs
     reads_positions: bool = False  # its `prior` is the genes' positions, if a table runs along the genome
-    targets: tuple[str, ...] = ("classes",)
+    targets: tuple[str, ...] = (DEFAULT_TARGET,)
     kinds: tuple[str, ...] | None = None  # None takes every kind of table
     implied: Callable[[Context], dict[str, Any]] = lambda context: {}  # settings, below the user's own
 

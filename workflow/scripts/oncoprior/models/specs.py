@@ -141,7 +141,7 @@ def model_spec(model_type: str) -> ModelSpec:
         raise InputError(f"{package} registers {found[0].value}; make that a ModelSpec named {model_type!r}.")
     if spec.module.partition(".")[0] != found[0].module.partition(".")[0]:
         raise InputError(f"{package} registers {spec.model} from another package; keep it beside its ModelSpec.")
-    return replace(spec, package=package, version=found[0].dist and found[0].dist.version)
+    return replace(spec, package=package, version=found[0].dist.version if found[0].dist else None)
 
 
 def spec_of(cls: type) -> ModelSpec:

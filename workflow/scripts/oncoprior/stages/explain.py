@@ -1,10 +1,10 @@
 """What one model relies on, over the test patients of all folds."""
 
+from collections.abc import Sequence
+
 import networkx
 import pandas as pd
 
-from oncoprior.cohort.columns import columns_by_table
-from oncoprior.cohort.dataset import Dataset
 from oncoprior.cohort.targets import stored_target
 from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.explain.deletion import deletion_test
@@ -16,6 +16,7 @@ from oncoprior.explain.traits import unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
+from oncoprior.stages.model_inputs import load_dataset, on_columns
 from oncoprior.storage import atomic, read_details, tagged, write_parquet, write_tsv
 
 
@@ -34,9 +35,10 @@ def explain_model(
     networks: dict[str, str],
     weights: dict[str, str],
     clustered: dict[str, str],
+    graphs: Sequence[str] = (),
 ) -> None:
     """`models` and `weights` are by fold. `clustered` has the network in which the model's complexes were found."""
-    task = Dataset.load(splits, tables)
+    task = load_dataset(splits, tables, graphs)
     target = stored_target(read_details(splits))
     outcome, explaining = Outcome.of(target), Explaining.of(target)
     folds, deletions, per_patient, split_counts = [], [], [], []
@@ -54,10 +56,11 @@ def explain_model(
         if hasattr(model, "split_counts"):
             split_counts.append(pd.Series(model.split_counts(), model.features_))
 
-    graphs = {name: Network.load(path) for name, path in networks.items()}
+    priors = {name: Network.load(path) for name, path in networks.items()}
+    of_units = on_columns(priors, data)
     columns = sets or {unit: [unit] for unit in model.explained_units}
-    table_of = {column: name for name, own in columns_by_table(data.table, data.kinds).items() for column in own}
-    ranked = rank_units(folds, unit_sizes(sets, graphs), unit_traits(columns, graphs, table_of))
+    table_of = data.features["table"].to_dict()
+    ranked = rank_units(folds, unit_sizes(sets, of_units), unit_traits(columns, of_units, table_of))
     ranked["splits"] = ranked["unit"].map(sum(split_counts)) if split_counts else float("nan")
     ranked["members"] = [" ".join(sets[unit][:30]) if sets and sets[unit] != [unit] else "" for unit in ranked["unit"]]
 
@@ -76,8 +79,8 @@ def explain_model(
     write_parquet(tagged(table_of_genes, **tags), genes)
     save_sets({unit: own for unit, own in genes_of.items() if own}, members)
     write_parquet(tagged(checks, **tags), explanation_checks)
-    write_parquet(tagged(find_neighbourhoods(graphs, overall.index), **tags), neighbourhoods)
-    drawn = graphs | {name: Network.load(path) for name, path in clustered.items()}
+    write_parquet(tagged(find_neighbourhoods(priors, overall.index), **tags), neighbourhoods)
+    drawn = priors | {name: Network.load(path) for name, path in clustered.items()}
     with atomic(graphml) as scratch:
         networkx.write_graphml(neighbourhood_graph(drawn, overall), scratch, named_key_ids=True)
     write_tsv(pd.concat(per_patient), patients)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.cohort.splits import VALIDATION
-from oncoprior.evaluate.metrics import as_positions
+from oncoprior.cohort.targets.classes.predictions import as_positions
 from oncoprior.evaluate.predictions import classes_and_probabilities, prediction_table
 from oncoprior.models.fusion import LateFusion
 from oncoprior.models.registry import make_model

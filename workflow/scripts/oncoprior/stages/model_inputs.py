@@ -1,10 +1,13 @@
 """A task's rows and a model's prior, read back for a job that fits or applies the model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.columns import columns_by_table, joined_name
 from oncoprior.cohort.dataset import Dataset
 from oncoprior.graphs import StoredGraphs
 from oncoprior.knowledge.gene_sets import load_sets
@@ -36,6 +39,19 @@ def load_prior(
     if complexes:
         return {"prior": next(iter(data.across_tables([load_sets(complexes)])))}
     return {"prior": GeneNames.load(gene_names).positions()} if gene_names else {}
+
+
+def on_columns(networks: dict[str, Network], data: Dataset) -> dict[str, Network]:
+    """With several tables, each network is named `table:network`, and its genes become that table's columns."""
+    if len(data.kinds) == 1:
+        return networks
+    return {
+        name: replace(
+            networks[name], genes=np.array([joined_name(table, gene) for gene in networks[name].genes], object)
+        )
+        for table, names in columns_by_table(networks, data.kinds).items()
+        for name in names
+    }
 
 
 def _stored(graphs: Sequence[str]) -> list[StoredGraphs]:

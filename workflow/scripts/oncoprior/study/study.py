@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oncoprior.cohort.kinds import DEFAULT_KIND, KINDS, table_kind
+from oncoprior.cohort.targets import chosen_target
 from oncoprior.config import ROOT, Config, lookup, merge
 from oncoprior.errors import InputError
 from oncoprior.models import CLASS_BALANCE
@@ -25,6 +26,10 @@ class Task:
     @property
     def table(self) -> str:
         return next(iter(self.kinds))
+
+    @property
+    def target(self) -> str:
+        return chosen_target(self.options)
 
     @property
     def has_genes(self) -> bool:
@@ -241,6 +246,8 @@ class Study:
         return task
 
     def _check_model(self, task: Task, model: str) -> None:
+        if task.target not in self.spec(model).targets:
+            raise InputError(f"Model {model!r} cannot predict the {task.target} of task {task.name!r}; remove it.")
         for member in self.model(model).get("members", []):
             check_member(model, member, self.spec(member))
         for part in self.parts_of(model):
