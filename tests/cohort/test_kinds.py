@@ -1,13 +1,18 @@
 """Kinds of table, from a file to calls for new patients."""
 
+import inspect
+import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from oncoprior import InputError, Predictor
+import oncoprior
+from oncoprior import InputError, Predictor, check_study, init_study
 from oncoprior.cohort.kinds import KINDS, TableKind, guess_kind, table_kind
 from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.final import package_model
@@ -43,13 +48,12 @@ def trained(folder, table, labels, kind, **reading):
     options = {"label": "subtype", "splits": {"scheme": "kfold", "folds": 3}, "seed": 0}
     prepare_task(folder / "sheet", tables, {"own": kind}, options, splits)
     train_fold(splits, {"type": "logistic", "settings": {}}, 0, "final", folder / "fold", folder / "calls", tables)
-    package_model(splits, tables, [folder / "fold"], ["model"], {"task": "subtype"}, folder / "model")
+    package_model(splits, tables, {"model": folder / "fold"}, {"task": "subtype"}, folder / "model")
     return Predictor.load(folder / "model")
 
 
 def test_a_new_kind_is_read_planned_fitted_and_predicted(tmp_path, monkeypatch):
     monkeypatch.setitem(KINDS, Area.name, Area())
-    assert guess_kind("Areas").name == "area"
     table, labels = planted_cohort(genes=300)
     table.iloc[1, :60], labels.iloc[1] = table.iloc[0, :60], labels.iloc[0]
     predictor = trained(tmp_path, pd.concat([table**2, table[["G0"]]], axis=1), labels, "area")
@@ -65,6 +69,25 @@ def test_a_new_kind_is_read_planned_fitted_and_predicted(tmp_path, monkeypatch):
     monkeypatch.delitem(KINDS, Area.name)
     with pytest.raises(InputError, match="kind cannot be 'area'; choose one of expression, copy_number, features"):
         predictor.predict(file)
+
+
+def test_init_and_check_take_a_new_kind(tmp_path, monkeypatch):
+    monkeypatch.setitem(KINDS, Area.name, Area())
+    # Snakemake plans in a process of its own, which has to know the kind too.
+    module = f"from oncoprior.cohort.kinds import KINDS, TableKind\n{inspect.getsource(Area)}KINDS['area'] = Area()"
+    (tmp_path / "sitecustomize.py").write_text(module)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    file, sheet = write_cohort(tmp_path, *planted_cohort())
+    config = init_study(tmp_path / "study", {"Areas": file}, sheet, "subtype")
+    config.write_text(config.read_text() + "gene_names: null\n")
+    assert check_study(tmp_path / "study").set_index("step").loc["duplicate genes", "reason"] == Area.merge_rule
+
+
+def test_no_other_module_names_a_kind():
+    # "features" is also a unit and a key, so it counts only where a kind is compared with it.
+    named = re.compile(r'"(expression|copy_number)"|kind\S* [=!]= "features"')
+    modules = [path for path in Path(oncoprior.__file__).parent.rglob("*.py") if named.search(path.read_text())]
+    assert {path.parent.name for path in modules} == {"kinds"}
 
 
 def test_new_copy_number_is_logged_if_the_training_table_was(tmp_path):

@@ -24,8 +24,7 @@ class Tie(NamedTuple):
 
     @property
     def cause(self) -> str:
-        """The reason with its examples, inside the brackets that end it."""
-        return f"{self.reason[:-1]}, such as {self.examples})" if self.examples else self.reason
+        return f"{self.reason}, such as {self.examples}" if self.examples else self.reason
 
 
 def find_ties(

@@ -1,6 +1,5 @@
 """Which samples and genes each preparation step kept."""
 
-import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -32,7 +31,7 @@ def audit_blocks(tasks: list[TaskResults], audit: pd.DataFrame) -> Iterator[Bloc
 
 def _steps(path: str, steps: pd.DataFrame) -> Table:
     rows = [
-        (step.title, step.unit, count(before), count(kept), re.sub(r"(?<= pairs), such as .*", ")", step.remark))
+        (step.title, step.unit, count(before), count(kept), step.remark)
         for step, before, kept in zip(table_steps(steps), steps["before"], steps["kept"], strict=True)
     ]
     cells = pd.DataFrame(rows, columns=["Step", "Of", "Before", "Kept", "Why"])
