@@ -7,6 +7,7 @@ from sklearn.base import clone
 
 from oncoprior import InputError, load_model, make_model
 from oncoprior.cohort.columns import join_tables
+from oncoprior.explain.classes import ClassExplaining
 from oncoprior.explain.deletion import deletion_test
 from tests.planted import planted_cohort
 
@@ -66,7 +67,7 @@ def test_an_ensemble_needs_one_whole_table():
 def test_deletion_may_blank_most_of_a_narrow_model():
     narrow = TABLE[["G4", "G50"]]
     fitted = make_model("logistic").fit(narrow, LABELS == "B")
-    assert deletion_test(fitted, narrow, fitted.predict_proba(narrow), narrow.columns, 0)["fall_top"] > 0.1
+    assert deletion_test(ClassExplaining().explain(fitted, narrow).fall, narrow, narrow.columns, 0)["fall_top"] > 0.1
 
 
 def test_series_go_by_their_index():

@@ -43,6 +43,7 @@ def audit_sections(folder: Path) -> Iterator[tuple[str, list[Step]]]:
         from oncoprior.storage import read_details
 
         study = read_study(folder)
+        study.check_estimators()
         references = study.references()
         if absent := [reference for reference in references if not (folder / study.path(reference)).exists()]:
             reason = f"a run fetches {', '.join(absent)}; what needs them is not checked"
@@ -79,7 +80,7 @@ def _check_task(study: Study, task: Task, sheet: str, splits: str) -> Iterator[S
     for model in task.models:
         # Only where there is something to check, since a model's module may take seconds to import.
         entry = study.model(model)
-        if entry.keys() & {"settings", "by_kind", "estimator"} or entry["type"] in study.config["settings"]:
+        if entry.keys() & {"settings", "by_kind"} or entry["type"] in study.config["settings"]:
             from oncoprior.models.registry import make_model
 
             make_model(entry["type"], **study.settings(task, model))
