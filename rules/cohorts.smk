@@ -71,7 +71,7 @@ rule splits:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=lambda w: fingerprint("prepare_task.py", *target_parts([w.task], "outcome")),
+        code=lambda w: task_code("prepare_task.py", w.task),
         kinds=lambda w: tasks[w.task].kinds,
         options=task_options,
     script:

@@ -15,7 +15,7 @@ rule evaluate:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=lambda w: fingerprint("evaluate_task.py", *target_parts([w.task], "metrics", "scoring")),
+        code=lambda w: task_code("evaluate_task.py", w.task),
         folds=fold_predictions,
         task=lambda w: w.task,
         metric=lambda w: tasks[w.task].options["metric"],
@@ -43,7 +43,7 @@ rule external:
         gpu=requests.gpus,
         jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        code=lambda w: model_code("validate_externally.py", w.model),
+        code=lambda w: model_code("validate_externally.py", external_task(w, "train").name, w.model),
         recipe=lambda w: study.recipe(external_task(w, "train"), w.model),
         tags=lambda w: {"validation": w.name, "model": w.model},
     script:

@@ -25,7 +25,7 @@ rule explain:
         gpu=requests.gpus,
         jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        code=lambda w: model_code("explain_model.py", w.model, *target_parts([w.task], "explaining")),
+        code=lambda w: model_code("explain_model.py", w.task, w.model),
         models=fold_models,
         weights=fold_weights,
         networks=explained_networks,
@@ -53,7 +53,7 @@ rule enrich:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=lambda w: fingerprint("enrich_task.py", *target_parts([w.task], "link")),
+        code=lambda w: task_code("enrich_task.py", w.task),
         explanations=explanations,
         libraries=libraries,
         task=lambda w: w.task,

@@ -72,7 +72,7 @@ rule complexes:
     resources:
         **requests.of(per_input_mb=20, minutes=60),
     params:
-        code=fingerprint("prepare_complexes.py", "oncoprior.complexes.*"),
+        code=complexes_code,
         options=lambda w: study.complexes(w.name),
     script:
         "../workflow/scripts/prepare_complexes.py"

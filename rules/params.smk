@@ -4,14 +4,32 @@ from oncoprior.cohort.targets import TARGETS, chosen_target
 from oncoprior.runtime.fingerprints import fingerprint
 
 
-def target_parts(names, *slots):
-    """The modules that the targets of these tasks fill `slots` with, which are loaded by name."""
-    return sorted({module for name in names for module in TARGETS[chosen_target(tasks[name].options)].modules(*slots)})
+def task_code(script, *names, **options):
+    """The fingerprint of a script that works on these tasks."""
+    targets = sorted({chosen_target(tasks[name].options) for name in names})
+    return fingerprint(script, targets=tuple(targets), **options)
 
 
-def model_code(script, model, *modules):
-    """The fingerprint of a script and of the model's modules, which it loads by name."""
-    return fingerprint(script, *modules, *sorted({study.spec(part).module for part in (model, *study.parts_of(model))}))
+def model_code(script, task, model, **options):
+    """The fingerprint of a script that fits or applies this model."""
+    specs = dict.fromkeys(study.spec(part) for part in (model, *study.parts_of(model)))
+    return task_code(script, task, specs=tuple(specs), **options)
+
+
+def fusion_code(wildcards):
+    """A fusion's members reach it as predictions."""
+    return task_code("fuse_fold.py", wildcards.task, specs=(study.spec(wildcards.model),))
+
+
+def controls_code(wildcards):
+    unused = () if study.spec(wildcards.model).prior == "complexes" else ("oncoprior.models.gincco.",)
+    return model_code("fit_controls.py", wildcards.task, wildcards.model, unused=unused)
+
+
+def complexes_code(wildcards):
+    """Each clustering method is a module of its name."""
+    method = study.complexes(wildcards.name).get("method")
+    return fingerprint("prepare_complexes.py", *([f"oncoprior.complexes.{method}"] if method else []))
 
 
 def model_environment(wildcards):

@@ -20,8 +20,8 @@ rule train:
         gpu=requests.gpus,
         jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        code=lambda w: model_code("train_fold.py", w.model),
-        version=lambda w: model_code("train_fold.py", w.model),
+        code=lambda w: model_code("train_fold.py", w.task, w.model),
+        version=lambda w: model_code("train_fold.py", w.task, w.model),
         recipe=lambda w: study.recipe(tasks[w.task], w.model),
         trials=lambda w: study.trials(tasks[w.task], w.model),
         fold=lambda w: w.fold,
@@ -45,7 +45,7 @@ rule fuse:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("fuse_fold.py"),
+        code=fusion_code,
         members=member_predictions,
         settings=lambda w: study.settings(tasks[w.task], w.model),
         tags=lambda w: dict(w.items()),
@@ -69,8 +69,8 @@ rule controls:
         gpu=requests.gpus,
         jobs_per_gpu=requests.jobs_per_gpu,
     params:
-        code=lambda w: model_code("fit_controls.py", w.model),
-        version=lambda w: model_code("fit_controls.py", w.model),
+        code=controls_code,
+        version=controls_code,
         recipe=lambda w: study.null_recipe(tasks[w.task], w.model),
         null_count=lambda w: study.config["verdict"]["nulls"] if w.control == "nulls" else 0,
         tags=lambda w: dict(w.items()),
@@ -96,7 +96,7 @@ rule final_model:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=lambda w: model_code("package_model.py", tasks[w.task].options["final_model"]),
+        code=lambda w: model_code("package_model.py", w.task, tasks[w.task].options["final_model"]),
         models=final_models,
         about=about_model,
     script:
