@@ -11,7 +11,7 @@ rule gene_names:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("read_gene_names.py"),
+        code=lambda w: fingerprint("read_gene_names.py"),
     script:
         "../workflow/scripts/read_gene_names.py"
 
@@ -29,7 +29,7 @@ rule sample_sheet:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("prepare_sheet.py"),
+        code=lambda w: fingerprint("prepare_sheet.py"),
         options=lambda w: pick(study.cohort(w.cohort), "id_column", "barcodes"),
     script:
         "../workflow/scripts/prepare_sheet.py"
@@ -50,7 +50,7 @@ rule table:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("prepare_table.py"),
+        code=lambda w: fingerprint("prepare_table.py"),
         options=table_options,
     script:
         "../workflow/scripts/prepare_table.py"

@@ -17,7 +17,7 @@ if study.config["simulated"]:
         resources:
             **requests.of(per_input_mb=6),
         params:
-            code=fingerprint("simulate_sources.py"),
+            code=lambda w: fingerprint("simulate_sources.py"),
             folder=lambda w: study.downloads,
         script:
             "../workflow/scripts/simulate_sources.py"

@@ -12,7 +12,7 @@ rule network:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("prepare_network.py"),
+        code=lambda w: fingerprint("prepare_network.py"),
         options=lambda w: {"format": "auto"} | without(study.network(w.network), "sources", "genes"),
     script:
         "../workflow/scripts/prepare_network.py"
@@ -32,7 +32,7 @@ rule intersect:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("intersect_network.py"),
+        code=lambda w: fingerprint("intersect_network.py"),
     script:
         "../workflow/scripts/intersect_network.py"
 
@@ -51,7 +51,7 @@ rule library:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("prepare_library.py"),
+        code=lambda w: fingerprint("prepare_library.py"),
     script:
         "../workflow/scripts/prepare_library.py"
 
@@ -93,7 +93,7 @@ rule graphs:
     resources:
         **requests.of(per_input_mb=12),
     params:
-        code=fingerprint("store_graphs.py"),
+        code=lambda w: fingerprint("store_graphs.py"),
         prune=lambda w: w.pruning == "pruned",
         name=lambda w: w.table,
     script:

@@ -20,7 +20,7 @@ rule provenance:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=fingerprint("record_provenance.py"),
+        code=lambda w: fingerprint("record_provenance.py"),
         config=study.config,
         logs=lambda w: LOGS,
     script:

@@ -26,7 +26,7 @@ rule summary:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=task_code("gather_tables.py", *tasks),
+        code=lambda w: task_code("gather_tables.py", *tasks),
         parts=table_parts,
         audited=audited,
         complexes=used_complexes,
@@ -55,7 +55,7 @@ rule report:
     resources:
         **requests.of(per_input_mb=6),
     params:
-        code=task_code("write_report.py", *tasks),
+        code=lambda w: task_code("write_report.py", *tasks),
         tables=lambda w, input: dict(zip(TABLES, input.tables)),
         predictions={task.name: rules.evaluate.output.predictions.format(task=task.name) for task in study.run},
         sheets={task.name: sheet_of(task) for task in study.run},

@@ -2,9 +2,11 @@ import hashlib
 import json
 import re
 
+import networkx
 import pytest
 import yaml
 
+from oncoprior import Network
 from tests.workflow.running import ONCOPRIOR, read_tsv, run
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -43,7 +45,16 @@ def test_the_verdict_is_that_the_prior_helped(results):
 
 
 def test_the_report_says_that_the_data_is_simulated(results):
-    assert "simulated" in (results / "report.html").read_text().lower()
+    above_the_results = (results / "report.html").read_text().partition("<h2")[0]
+    assert "The data is simulated." in above_the_results
+
+
+def test_the_graph_of_ginccos_top_genes_has_the_edges_of_its_clusterings_network(results):
+    graph = networkx.read_graphml(results / "tasks/metabric_pam50/explain/gincco_dpclus/neighbourhood.graphml")
+    (file,) = results.glob("cohorts/metabric/*/networks/*.parquet")
+    expected = Network.load(file).to_networkx().subgraph(graph)
+    assert expected.number_of_edges() > 20
+    assert set(map(frozenset, graph.edges)) == set(map(frozenset, expected.edges))
 
 
 def test_provenance_names_settings_inputs_packages_and_costs(results):

@@ -7,6 +7,8 @@ import tomllib
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from snakemake.cli import get_argument_parser
@@ -16,6 +18,7 @@ from oncoprior.config import resolve
 from oncoprior.runtime.failures import RUNNING, print_failures
 from oncoprior.runtime.gpus import take_slot
 from oncoprior.runtime.resources import JobResources
+from oncoprior.storage import write_matrix
 from oncoprior.study.study import Study
 from snakemake_logger_plugin_oncoprior import Estimate
 from tests.workflow.running import ROOT
@@ -41,17 +44,24 @@ def test_a_job_sees_a_gpu_and_takes_a_slot_only_on_request():
 
 
 def test_memory_and_time_follow_the_unpacked_input_and_grow_on_retry(tmp_path):
-    files = {name: tmp_path / f"cohorts/brca/{name}/table.parquet" for name in ("rna", "cnv")}
-    for file in files.values():
-        file.parent.mkdir(parents=True)
-        file.write_bytes(bytes(5_000_000))
-    (tmp_path / "matrix.gz").write_bytes(gzip.compress(bytes(20_000_000)))
-    memory, runtime = demands().of(per_input_mb=10, base_mb=1000, minutes=20).values()
-    assert memory(None, [files["rna"]], 1) == 1100
-    assert memory(None, [files["cnv"]], 1) == 2000
-    assert memory(None, [tmp_path / "matrix.gz", tmp_path / "not made yet"], 1) == 1200
-    assert memory(None, [files["cnv"]], 2) == 4000
-    assert [runtime(None, [files["cnv"]], attempt) for attempt in (1, 2)] == [30, 60]
+    plain, packed = tmp_path / "matrix.tsv", tmp_path / "matrix.tsv.gz"
+    plain.write_bytes(bytes(20_000_000))
+    packed.write_bytes(gzip.compress(plain.read_bytes()))
+    for request in demands().of(per_input_mb=10, minutes=100).values():
+        nothing, one, two = (request(None, [plain] * count, 1) for count in range(3))
+        assert nothing == request(None, [tmp_path / "not made yet"], 1) > 0
+        assert two - one == pytest.approx(one - nothing, abs=1)
+        assert request(None, [packed], 1) == one > nothing
+        assert request(None, [plain], 3) == pytest.approx(3 * one, abs=3)
+
+
+@pytest.mark.parametrize("table", ["rna", "cnv"])
+def test_a_stored_table_is_taken_for_about_its_size_in_memory(tmp_path, table):
+    random = np.random.default_rng(0)
+    segments = np.repeat(random.integers(-2, 3, (400, 1000)), 4, axis=1)
+    matrix = pd.DataFrame({"rna": random.normal(size=segments.shape), "cnv": segments}[table], dtype="float32")
+    write_matrix(matrix.add_prefix("G"), file := tmp_path / f"cohorts/brca/{table}/table.parquet")
+    assert 1 <= demands().content_mb(file) / (matrix.to_numpy().nbytes / 1e6) < 4
 
 
 def test_jobs_spread_over_gpus_and_wait_when_all_slots_are_taken(tmp_path):

@@ -53,6 +53,31 @@ def test_code_reruns_its_model_alone(demo, checkout):
     assert models_of(after_edit(demo, checkout, "models/gincco/layer.py", "\nEDITED = 1\n")) == {"gincco_dpclus"}
 
 
+NEW_METRIC = {
+    "cohort/targets/classes/metrics.py": '\nClassMetrics.by_name["errors"] = Metric("errors")\n',
+    "evaluate/classes/metrics.py": "\ndef errors(labels, calls):\n    return (labels != calls).mean()\n",
+}
+
+
+def test_a_new_metric_retrains_no_fold(demo, checkout):
+    for file, addition in NEW_METRIC.items():
+        jobs = dict(after_edit(demo, checkout, file, addition))
+    assert "evaluate" in jobs
+    assert not jobs.keys() & {"splits", "train", "fuse", "explain", "final_model"}
+
+
+def test_a_change_to_enrichment_refits_nothing(demo, checkout):
+    jobs = dict(after_edit(demo, checkout, "enrich/classes.py", "\nEDITED = 1\n"))
+    assert jobs.keys() == GATHERING - {"evaluate"}
+
+
+def test_a_clusterer_reruns_what_rests_on_its_complexes_and_no_other(demo, checkout):
+    assert after_edit(demo, checkout, "complexes/mcode.py", "\nEDITED = 1\n") == []
+    jobs = after_edit(demo, checkout, "complexes/dpclus.py", "\nEDITED = 1\n")
+    assert models_of(jobs) == {None, "gincco_dpclus"}
+    assert "complexes" in dict(jobs)
+
+
 def test_comments_and_file_dates_rerun_nothing(demo, checkout):
     os.utime(checkout / "workflow/scripts/train_fold.py")
     assert after_edit(demo, checkout, "storage.py", "\n# A remark.\n") == []

@@ -25,7 +25,8 @@ def test_the_demo_runs_through_the_slurm_profile(tmp_path):
     assert read_tsv(results / "metrics.tsv").query("metric == 'macro_auc'")["mean"].min() > 0.85
     submitted, jobs = submissions(tmp_path), read_tsv(results / "provenance/jobs.tsv")
     assert {job["JobState"] for job in submitted} == {"COMPLETED"}
-    assert (jobs["rule"] == "train").sum() < len(submitted) < len(jobs) - 5, "small jobs share a submission"
+    # The tables, the report and the provenance share a submission, and the provenance does not list itself.
+    assert len(submitted) == (~jobs["rule"].isin(["summary", "report"])).sum() + 1
     assert {"20", "120"} <= {job["TimeLimit"] for job in submitted}
 
 

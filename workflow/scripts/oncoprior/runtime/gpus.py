@@ -1,7 +1,6 @@
 """Makes sure that CUDA works, and shares a machine's GPUs among jobs, also among those of different studies."""
 
 import ctypes
-import os
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.errors import InputError
-from oncoprior.runtime.home import private_folder
+from oncoprior.runtime.home import package_environment, private_folder
 
 
 def require_driver() -> None:
@@ -22,8 +21,7 @@ def require_driver() -> None:
 
 def require_cuda(python: str) -> None:
     """Ask the torch of the interpreter `python`, in a process that gives its memory and GPU contexts back."""
-    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])]))
-    command, environment = [python, "-P", "-m", __name__], os.environ | {"PYTHONPATH": path}
+    command, environment = [python, "-P", "-m", __name__], package_environment()
     # Any other failure, such as a card that is busy, is for the job to meet.
     if line := subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip():
         raise InputError(line)

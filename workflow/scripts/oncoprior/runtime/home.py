@@ -32,3 +32,9 @@ def _can_write(written: str) -> bool:
         return False
     nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
     return nearest.is_dir() and os.access(nearest, os.W_OK)
+
+
+def package_environment() -> dict[str, str]:
+    """For another interpreter that is to run this package, which a bare Snakemake install does not hold."""
+    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}

@@ -14,7 +14,7 @@ from typing import Any
 
 from oncoprior.runtime.failures import PREFIX
 from oncoprior.runtime.freshness import Freshness
-from oncoprior.runtime.job import package_environment
+from oncoprior.runtime.home import package_environment
 from oncoprior.runtime.plan import Job
 
 _GATHERING = ("evaluate", "enrich", "summary", "report")

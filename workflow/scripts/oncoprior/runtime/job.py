@@ -39,7 +39,7 @@ def start_job(snakemake: Any) -> dict[str, Any]:
     # Sweeping the many objects that torch and pandas create on import would take a third of a short job.
     gc.set_threshold(50_000)
     arguments = arguments_of(snakemake.input, snakemake.output, snakemake.params)
-    script = partial(run_script, sys.modules["__main__"].__file__, arguments)
+    script = partial(run_script, str(sys.modules["__main__"].__file__), arguments)
     code, log = snakemake.params.get("code", ""), Path(snakemake.log[0])
     work = partial(_run_stage, snakemake.rule, script, code, log, threads, jobs_per_gpu)
     # Neither CUDA nor a pool of threads survives a fork.
@@ -64,13 +64,10 @@ def arguments_of(inputs: Any, outputs: Any, params: Any) -> dict[str, Any]:
 
 
 def run_script(script: str, arguments: dict[str, Any]) -> None:
-    runpy.run_path(script, {"snakemake": arguments})
+    """Runs the copy that came with this package, since a remote workflow names its scripts by address."""
+    from oncoprior.runtime.fingerprints import SCRIPTS
 
-
-def package_environment() -> dict[str, str]:
-    """For another interpreter that is to run this package, which a bare Snakemake install does not hold."""
-    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    runpy.run_path(str(SCRIPTS / Path(script).name), {"snakemake": arguments})
 
 
 @writing()

@@ -48,7 +48,7 @@ class Plan:
         params, settings = rule.expand_params(wildcards, inputs, outputs, None)
         job = Job(
             rule.run_func.__qualname__.removeprefix("__rule_"),
-            str(rule.basedir.join(rule.script).get_path_or_uri(secret_free=True)),
+            str(rule.script),
             wildcards,
             [str(path) for path in inputs if not path.is_ancient],
             list(map(str, outputs)),

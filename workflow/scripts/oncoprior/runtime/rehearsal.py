@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.config import ROOT
-from oncoprior.runtime.job import package_environment, run_script
+from oncoprior.runtime.home import package_environment
+from oncoprior.runtime.job import run_script
 from oncoprior.runtime.plan import Job, Plan
 
 
