@@ -1,6 +1,8 @@
 """A matrix of genes and samples, in either orientation, turned into samples x genes."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from oncoprior.cohort.reading import ReadOptions, Table
 from oncoprior.cohort.samples import ID_COLUMNS, match_samples, tidy_id
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, is_total, key
+from oncoprior.sources.formats.base import Measurements
 from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.matrix import Labels
@@ -43,6 +46,25 @@ def read_genes(table: TableFile, options: ReadOptions, rescale: Rescale, merge: 
         unit, count = ("samples" if orientation == "genes_in_rows" else "genes"), len(header)
         steps.append(Step("annotation columns", unit, count + len(unused), count, "not used", examples=few(unused, 8)))
 
+    given = Measurements(table.path, values, sample_ids, *genes, steps=steps)
+    return take_genes(given, replace(options, ids=ids), rescale, merge, merge_rule, orientation)
+
+
+def take_genes(
+    given: Measurements,
+    options: ReadOptions,
+    rescale: Rescale,
+    merge: Merge,
+    merge_rule: str,
+    orientation: str = "genes_in_rows",
+) -> Table:
+    """Genes x samples, from a plain table or a provider's format, as samples x approved symbols on a log scale."""
+    names, source, values, sample_ids, steps = options.names, str(given.path), given.values, given.samples, given.steps
+    genes, ids = GeneLabels(given.symbol, given.entrez, given.ensembl), options.ids
+    if ids == "auto":
+        ids = "entrez" if given.entrez else "ensembl" if given.ensembl else "symbol"
+    elif ids in ("as_is", "symbol"):
+        genes = _only(given.symbol or given.ensembl or given.entrez or [], ids)
     written = [column for column in genes if column is not None]
     summary = np.any([[is_summary(label) for label in column] for column in written], axis=0)
     if summary.any():
@@ -54,10 +76,10 @@ def read_genes(table: TableFile, options: ReadOptions, rescale: Rescale, merge: 
         raise InputError(f"{source} has no genes; give a table of genes and samples.")
 
     barcodes = infer_barcodes(sample_ids, options.barcodes)
-    kept, sample_steps = _choose_samples(values, [tidy_id(sample) for sample in sample_ids], barcodes, table)
+    kept, sample_steps = _choose_samples(values, [tidy_id(sample) for sample in sample_ids], barcodes, given.path)
     if len(kept) < values.shape[1]:
         values = values[:, list(kept.values())]
-    scale, scaling = rescale(values, list(kept), options.scale, source)
+    scale, scaling = rescale(values, list(kept), given.scale if options.scale == "auto" else options.scale, source)
 
     final, naming = (np.array(genes.symbol, object), []) if ids == "as_is" else name_genes(genes, names)
     if not any(final):
@@ -107,7 +129,7 @@ def _sample_labels(table: TableFile, labels: Labels, names: GeneNames, hint: lis
 
 
 def _choose_samples(
-    values: np.ndarray, samples: list[str], barcodes: str, table: TableFile
+    values: np.ndarray, samples: list[str], barcodes: str, path: Path
 ) -> tuple[dict[str, int], list[Step]]:
     """The name and column of each sample to keep."""
     kept: dict[str, int] = {}
@@ -116,18 +138,16 @@ def _choose_samples(
         if is_total(sample := samples[position]):
             continue
         if not sample:
-            raise InputError(f"{table.path}: sample number {position + 1} has values but no id; give it one.")
+            raise InputError(f"{path}: sample number {position + 1} has values but no id; give it one.")
         first = kept.setdefault(sample, position)
         if first != position and not np.array_equal(values[:, first], values[:, position], equal_nan=True):
-            raise InputError(f"{table.path} has sample {sample!r} twice with different values; rename or remove one.")
+            raise InputError(f"{path} has sample {sample!r} twice with different values; rename or remove one.")
     if not kept:
-        raise InputError(f"{table.path} has no sample with values; give a table of genes and samples.")
-    steps = [
-        Step("read table", "samples", len(samples), len(kept), f"distinct samples with values in {table.path.name}")
-    ]
+        raise InputError(f"{path} has no sample with values; give a table of genes and samples.")
+    steps = [Step("read table", "samples", len(samples), len(kept), f"distinct samples with values in {path.name}")]
     if barcodes == "tcga":
         columns = list(kept.values())
-        patients, barcode_steps = primary_patients(list(kept), table.path.name)
+        patients, barcode_steps = primary_patients(list(kept), path.name)
         return {patient: columns[position] for patient, position in patients.items()}, steps + barcode_steps
     return kept, steps
 

@@ -25,6 +25,8 @@ from oncoprior.sources.cells import (
     looks_numeric,
     with_points,
 )
+from oncoprior.sources.formats.base import Sheet
+from oncoprior.sources.formats.registry import open_sheet
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
 
@@ -40,7 +42,7 @@ def read_samples(
     paths: Sequence[PathLike], id_column: str | None = None, barcodes: str = "auto"
 ) -> tuple[pd.DataFrame, list[Step]]:
     """Outer-join sheets on their ids. `id_column` applies to each sheet that has it."""
-    tables = [TableFile.open(path) for path in paths]
+    tables = [open_sheet(path) for path in paths]
     if not tables:
         raise InputError("No sample sheet was given; name at least one file.")
     if id_column is not None and all(table.find(id_column) is None for table in tables):
@@ -85,7 +87,8 @@ def read_sheet(
             f"{table.header[position]!r}; keep one row for each sample, or name another id column."
         )
     reason = f"distinct ids in {table.header[position] or 'the first column'} of {source}"
-    steps = [Step("sample sheet", "samples", len(ids), len(sheet), reason)]
+    steps = [*(table.steps if isinstance(table, Sheet) else ())]
+    steps.append(Step("sample sheet", "samples", len(ids), len(sheet), reason))
     barcodes = infer_barcodes(list(sheet.index), barcodes)
     if barcodes == "tcga":
         patients, barcode_steps = primary_patients(list(sheet.index), source)
@@ -131,6 +134,8 @@ def _id_position(
 ) -> int:
     if id_column is not None and (named := table.find(id_column)) is not None:
         return named
+    if isinstance(table, Sheet):
+        return 0
     filled = [position for position, column in enumerate(columns) if not is_missing(column, MISSING).all()] or [0]
     usual = [position for name in ID_COLUMNS for position in filled if table.keys[position] == key(name)]
     # R and pandas put row numbers first, and a column called "sample" may hold tumour or normal.

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from oncoprior.audit import Step
     from oncoprior.cohort.reading import ReadOptions, Table
+    from oncoprior.sources.formats.base import Measurements
     from oncoprior.sources.table_file import TableFile
 
 
@@ -51,6 +52,12 @@ class TableKind:
         from oncoprior.cohort.gene_table import read_genes
 
         return read_genes(file, options, self.rescale, self.merge_rows, self.merge_rule)
+
+    def take(self, measured: Measurements, options: ReadOptions) -> Table:
+        """As `read`, for the values that a provider's format has handed over."""
+        from oncoprior.cohort.gene_table import take_genes
+
+        return take_genes(measured, options, self.rescale, self.merge_rows, self.merge_rule)
 
     def rescale(self, values: np.ndarray, samples: list[str], scale: str, source: str) -> tuple[str, list[Step]]:
         """Transform genes x samples in place, each sample by itself. Returns the scale that the file was on."""
