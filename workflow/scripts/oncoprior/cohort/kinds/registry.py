@@ -4,9 +4,14 @@ from oncoprior.cohort.kinds.base import TableKind
 from oncoprior.cohort.kinds.copy_number import CopyNumber
 from oncoprior.cohort.kinds.expression import Expression
 from oncoprior.cohort.kinds.features import Features
+from oncoprior.cohort.kinds.methylation import Methylation
+from oncoprior.cohort.kinds.mutation import Mutation
+from oncoprior.cohort.kinds.protein import Protein
 from oncoprior.errors import InputError
 
-KINDS: dict[str, TableKind] = {kind.name: kind for kind in (Expression(), CopyNumber(), Features())}
+KINDS: dict[str, TableKind] = {
+    kind.name: kind for kind in (Expression(), CopyNumber(), Features(), Mutation(), Protein(), Methylation())
+}
 DEFAULT_KIND = Expression.name
 
 
