@@ -5,7 +5,7 @@ rule evaluate:
         folds=lambda w: every_file(fold_predictions(w)),
     output:
         predictions=f"{TASK}/predictions.parquet",
-        listing=f"{TASK}/predictions.tsv",
+        table=f"{TASK}/predictions.tsv",
         metrics=f"{TASK}/metrics.parquet",
         comparisons=f"{TASK}/comparisons.parquet",
     log:

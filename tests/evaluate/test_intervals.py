@@ -7,10 +7,10 @@ from scipy import stats
 from scipy.special import softmax
 
 from benchmarks import coverage
+from oncoprior.evaluate.bootstrap import bootstrap
 from oncoprior.evaluate.classes.influence import influences
 from oncoprior.evaluate.classes.metrics import score
 from oncoprior.evaluate.design import Design
-from oncoprior.evaluate.intervals import bootstrap
 from oncoprior.evaluate.leaderboard import compare, fold_scores, summarise
 from oncoprior.evaluate.multiplicity import best_of_many, not_best
 from oncoprior.stages.evaluate import evaluate_task
@@ -50,7 +50,7 @@ def test_the_stage_counts_patients_not_their_samples(tmp_path):
     for fold, rows in copies.groupby("fold"):
         write_parquet(rows.drop(columns=["model", "group"]).assign(role="test"), tmp_path / fold)
     write_parquet(copies[["group"]], tmp_path / "splits", samples=list(copies["sample"]))
-    outputs = [tmp_path / name for name in ("calls", "listing", "metrics", "comparisons")]
+    outputs = [tmp_path / name for name in ("calls", "table", "metrics", "comparisons")]
     evaluate_task({"m": [tmp_path / fold for fold in "01234"]}, tmp_path / "splits", "t", "accuracy", *outputs)
     once = summary(predictions(FIVE_OF_SIXTY, {"m": FIVE_OF_SIXTY}))
     assert list(read_parquet(outputs[2])["low"][:9]) == pytest.approx(list(once["low"][:9]), abs=1e-4)
@@ -90,11 +90,24 @@ def test_tied_fold_differences_are_no_surer_than_mcnemars_test(wrong):
 def test_an_outside_cohort_with_perfect_or_tied_scores(copies, certainty):
     patients = np.arange(60).repeat(copies)
     labels = FIVE_OF_SIXTY[patients]
-    probabilities = certainty * np.eye(2)[labels] + (1 - certainty) / 2
-    scores = bootstrap(score, labels, probabilities, probabilities.argmax(1), groups=patients).set_index("metric")
+    table = predictions(FIVE_OF_SIXTY, {"m": certainty * FIVE_OF_SIXTY}, patients).assign(fold="external")
+    table[["p:0", "p:1"]] = certainty * np.eye(2)[labels] + (1 - certainty) / 2
+    scores = bootstrap(table, "classes").set_index("metric")
     widths = scores["high"] - scores["low"]
     assert widths.min() > 0.05
     assert widths["balanced_accuracy"] >= (1 - LEAST_RECALL) / 2
+
+
+def test_copies_of_a_patient_do_not_narrow_the_bootstrap():
+    labels, copies = np.arange(100) % 2, np.arange(100).repeat(4)
+    wrong = np.arange(100) < 30
+    table = predictions(labels, {"m": labels ^ wrong}, copies).assign(fold="external")
+
+    def spread(groups):
+        return bootstrap(table.assign(group=groups), "classes").set_index("metric").loc["accuracy", "sd"]
+
+    assert spread(copies) == pytest.approx(stats.sem(wrong), rel=0.1)
+    assert spread(copies % 3) == pytest.approx(stats.sem(wrong[copies]), rel=0.1)
 
 
 def test_influences_give_the_jackknifes_variance():

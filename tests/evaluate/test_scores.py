@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from oncoprior.evaluate.classes.calibration import calibration
 from oncoprior.evaluate.classes.metrics import score
-from oncoprior.evaluate.intervals import bootstrap, difference, fold_spread
+from oncoprior.evaluate.intervals import difference, fold_spread
 from oncoprior.evaluate.leaderboard import compare
 
 
@@ -74,14 +74,3 @@ def test_paired_tests_tell_only_real_gaps():
     table = compare(scores.rename("accuracy"), 0.1)
     assert list(table["adjusted_p"] < 0.05) == list(table["other"] == "weak")
     assert (table["difference"] >= 0).all()
-
-
-def test_copies_of_a_patient_do_not_narrow_the_bootstrap():
-    values = np.random.default_rng(0).normal(size=100)
-    copies = np.repeat(np.arange(100), 4)
-
-    def spread(groups):
-        return bootstrap(lambda drawn: {"mean": drawn.mean()}, values[copies], groups=groups)["sd"].item()
-
-    assert spread(copies) == pytest.approx(stats.sem(values), rel=0.1)
-    assert spread(copies % 3) == pytest.approx(stats.sem(values[copies]), rel=0.1)

@@ -7,8 +7,8 @@ from sklearn.metrics import accuracy_score
 
 from oncoprior import LateFusion, Logistic, Predictor
 from oncoprior.cohort.columns import join_tables
+from oncoprior.cohort.targets.classes.predictions import classes_and_probabilities
 from oncoprior.config import ROOT, resolve
-from oncoprior.evaluate.predictions import classes_and_probabilities
 from oncoprior.graphs import write_graphs
 from oncoprior.stages.final import package_model
 from oncoprior.stages.fitted import load_fitted

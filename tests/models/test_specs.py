@@ -28,7 +28,8 @@ def test_a_study_is_planned_without_numerical_libraries():
 def test_a_new_type_or_metric_trains_no_other_model_anew(tmp_path):
     shutil.copytree(ROOT / "workflow/scripts", tmp_path / "workflow/scripts", ignore=shutil.ignore_patterns("__pyc*"))
     package = tmp_path / "workflow/scripts/oncoprior"
-    code = "from oncoprior.runtime.fingerprints import *; print(fingerprint('train_fold.py', 'oncoprior.models.svm'))"
+    code = "from oncoprior.runtime.fingerprints import *; from oncoprior.models.specs import BUILT_IN; "
+    code += "print(fingerprint('train_fold.py', specs=(BUILT_IN['svm'], BUILT_IN['ensemble']), targets=('classes',)))"
 
     def after_changing(*files):
         for file in files:
@@ -37,5 +38,6 @@ def test_a_new_type_or_metric_trains_no_other_model_anew(tmp_path):
         return subprocess.check_output([sys.executable, "-c", code], cwd=package.parent)
 
     before = after_changing()
-    assert after_changing("models/specs.py", "models/linear.py", "evaluate/classes/metrics.py") == before
+    assert after_changing("models/specs.py", "models/mlp.py") == before
+    assert after_changing("evaluate/classes/metrics.py", "cohort/targets/classes/metrics.py") == before
     assert after_changing("models/svm.py") != before

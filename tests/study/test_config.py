@@ -29,6 +29,8 @@ from oncoprior.study.study import Study
         ({"models": {"xgboost": {"type": "xgbost"}}}, "did you mean 'xgboost'"),
         ({"models": {"xgboost": {"table": "protein"}}}, "reads the table 'protein', which task"),
         ({"models": {"x2graph": {"table": "rna"}}}, "give table to each member"),
+        ({"tasks": {"brca_cnv": {"metric": "macro_AUC"}}}, "of task brca_cnv: 'macro_AUC'; did you mean 'macro_auc'"),
+        ({"verdict": {"metric": "log_loss"}}, "metric of verdict: 'log_loss'; choose from accuracy, "),
         ({"preset": "papers"}, "did you mean 'paper'"),
     ],
 )

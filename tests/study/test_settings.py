@@ -48,7 +48,6 @@ def test_the_stated_defaults_are_those_of_config_yaml():
         ({"run": ["a", "a"]}, "; list 'a' only once."),
         ({"verdict": None}, "in verdict: null; give a mapping, as {key: value}."),
         ({"enrichment": {"shufles": 3}}, "key 'shufles' in enrichment; did you mean 'shuffles'."),
-        (task(metric="macro_AUC"), "in tasks.brca_cnv.metric: 'macro_AUC'; did you mean 'macro_auc'."),
         (task(tables=list("abcdefg")), "; list at most 6."),
         (task(label=None), "in tasks.brca_cnv.label: null; give text."),
         (task(exclude_genes=["TP53", 7157]), "in tasks.brca_cnv.exclude_genes.1: 7157; put it in quotes"),

@@ -3,25 +3,31 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from html import unescape
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import sem
+from scipy.stats import sem, ttest_1samp
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
 from oncoprior import InputError
 from oncoprior.audit import audit_table, stored_steps
+from oncoprior.cohort.dataset import Dataset
 from oncoprior.cohort.targets import TARGETS
 from oncoprior.cohort.targets.outcome import Outcome
+from oncoprior.config import resolve
 from oncoprior.enrich.label_link import link_p_values
+from oncoprior.evaluate.bootstrap import bootstrap
 from oncoprior.evaluate.controls import judge_priors
+from oncoprior.models.specs import BUILT_IN
 from oncoprior.stages.evaluate import evaluate_task
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.storage import read_by_sample, read_details, read_parquet, write_matrix, write_parquet
+from oncoprior.study.study import Study
 from tests.report.conftest import write
 from tests.targets.toy import TOY
 
@@ -57,6 +63,37 @@ def evaluated(folder, reads=READS):
     outputs = [folder / name for name in ("predictions", "table", "scores", "pairs")]
     evaluate_task(files, folder / "splits", "mine", "toy_error", *outputs)
     return [read_parquet(folder / name) for name in ("predictions", "scores", "pairs")]
+
+
+def test_a_study_gives_it_its_own_metric_and_only_models_that_take_it(monkeypatch, tmp_path):
+    def study(**own):
+        config = resolve({"run": ["brca_cnv"]}, tmp_path)
+        uses = {"models": ["ridge"], "final_model": "ridge", "explain": [], "nulls": []}
+        config["tasks"]["brca_cnv"] = {"cohort": "brca", "value": "dose"} | uses | own
+        return Study(config).tasks["brca_cnv"]
+
+    with pytest.raises(InputError, match="'ridge' cannot predict"):
+        study()
+    monkeypatch.setitem(BUILT_IN, "ridge", replace(BUILT_IN["ridge"], targets=("toy",)))
+    monkeypatch.setattr("oncoprior.study.study.model_spec", BUILT_IN.get)
+    assert (study().target, study().options["metric"]) == ("toy", "toy_error")
+    with pytest.raises(InputError, match="'accuracy'; choose from toy_error, toy_r"):
+        study(metric="accuracy")
+
+
+def test_a_model_is_given_its_values_without_the_test_rows(tmp_path):
+    trained = plan(tmp_path).query("`0` != 'test'").index
+    table, labels, *_ = Dataset.load(tmp_path / "splits", [tmp_path / "rna"]).fitting_rows("0")
+    assert labels.to_dict() == pytest.approx(DOSE[trained].to_dict())
+    assert list(table.columns) == list(TABLE.columns)
+
+
+def test_an_outside_cohort_gets_students_interval_for_its_error():
+    estimates = pd.DataFrame({"estimate": 3 * TABLE["G0"]})
+    table = Outcome.of("toy").prediction_table(DOSE, pd.Series("test", DOSE.index, name="external"), estimates)
+    found = bootstrap(table, "toy").set_index("metric").loc["toy_error"]
+    exact = ttest_1samp((DOSE - estimates["estimate"]) ** 2, 0).confidence_interval()
+    assert (found["low"], found["high"]) == pytest.approx(exact, abs=0.03)
 
 
 def test_folds_share_out_its_strata_and_its_leaks_are_left_out(tmp_path):

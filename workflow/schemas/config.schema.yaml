@@ -319,11 +319,8 @@ $defs:
         default: []
         description: Features that stay although they all but repeat the label, because they were measured apart from it.
       splits: {$ref: '#/$defs/Splits', description: How patients are held out.}
-      metric:
-        enum: [accuracy, balanced_accuracy, macro_auc, weighted_auc, macro_f1, weighted_f1, kappa]
-        type: string
-        default: balanced_accuracy
-        description: What ranks the models. It also sets [how they weigh classes](models.md#protocol).
+      metric: {type: string, default: balanced_accuracy, description: 'The [metric](scores.md#metrics) that ranks the models.
+          It also sets [how they weigh classes](models.md#protocol).'}
       models:
         type: array
         items: {type: string, maxLength: 80, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$'}
@@ -423,11 +420,8 @@ $defs:
         default: []
         description: Features that stay although they all but repeat the label, because they were measured apart from it.
       splits: {$ref: '#/$defs/Splits', description: How patients are held out.}
-      metric:
-        enum: [accuracy, balanced_accuracy, macro_auc, weighted_auc, macro_f1, weighted_f1, kappa]
-        type: string
-        default: balanced_accuracy
-        description: What ranks the models. It also sets [how they weigh classes](models.md#protocol).
+      metric: {type: string, default: balanced_accuracy, description: 'The [metric](scores.md#metrics) that ranks the models.
+          It also sets [how they weigh classes](models.md#protocol).'}
       models:
         type: array
         items: {type: string, maxLength: 80, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$'}
@@ -564,11 +558,7 @@ $defs:
     properties:
       nulls: {type: integer, maximum: 10000, minimum: 19, default: 19, description: How many null priors a real one is compared
           with.}
-      metric:
-        enum: [accuracy, balanced_accuracy, macro_auc, weighted_auc, macro_f1, weighted_f1, kappa]
-        type: string
-        default: macro_auc
-        description: What they are compared by.
+      metric: {type: string, default: macro_auc, description: 'The [metric](scores.md#metrics) that they are compared by.'}
       x2graph:
         type: object
         additionalProperties: true

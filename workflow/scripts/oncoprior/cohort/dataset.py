@@ -12,6 +12,7 @@ from oncoprior.cohort.columns import columns_by_table, join_tables
 from oncoprior.cohort.kinds import table_kind
 from oncoprior.cohort.splits import TEST, VALIDATION
 from oncoprior.cohort.targets import stored_target
+from oncoprior.cohort.targets.outcome import Labels, Outcome
 from oncoprior.errors import InputError
 from oncoprior.storage import PathLike, read_by_sample, read_details, read_matrix
 
@@ -56,8 +57,12 @@ class Dataset:
         return pd.concat(parts)
 
     @property
-    def labels(self) -> pd.Series:
-        return self.plan["label"]
+    def outcome(self) -> Outcome:
+        return Outcome.of(self.target)
+
+    @property
+    def labels(self) -> Labels:
+        return self.outcome.labels_in(self.plan)
 
     @property
     def groups(self) -> pd.Series:
@@ -82,19 +87,20 @@ class Dataset:
         """The samples that none of the tables has. The task's first table has them all."""
         return self.plan.index[~self.measured.any(axis=1)]
 
-    def fitting_rows(self, fold: str) -> tuple[pd.DataFrame, pd.Series, np.ndarray, np.ndarray]:
+    def fitting_rows(self, fold: str) -> tuple[pd.DataFrame, Labels, np.ndarray, np.ndarray]:
         """Table, labels, validation marks and groups: the arguments of `Model.fit`, without the test rows."""
         offered = self.plan[self.plan[fold] != TEST]
         seen = offered.drop(self.unmeasured, errors="ignore")
-        if lost := set(offered["label"]) - set(seen["label"]):
+        strata, noun = self.outcome.strata(self.labels), self.outcome.stratum.noun
+        if lost := set(strata.loc[offered.index]) - set(strata.loc[seen.index]):
             raise InputError(
-                f"Table {next(iter(self.kinds))!r} has no training sample of class {min(lost)!r}; merge or drop that "
-                "class, or give the model another table."
+                f"Table {next(iter(self.kinds))!r} has no training sample of {noun} {min(lost)!r}; "
+                f"{self.outcome.stratum.remedy}, or give the model another table."
             )
         table = self.table if len(seen) == len(self.plan) else self.table.loc[seen.index]
-        return table, seen["label"], (seen[fold] == VALIDATION).to_numpy(), seen["group"].to_numpy()
+        return table, self.outcome.labels_in(seen), (seen[fold] == VALIDATION).to_numpy(), seen["group"].to_numpy()
 
-    def test_rows(self, fold: str) -> tuple[pd.DataFrame, pd.Series]:
+    def test_rows(self, fold: str) -> tuple[pd.DataFrame, Labels]:
         tested = self.plan[fold] == TEST
         return self.table[tested], self.labels[tested]
 

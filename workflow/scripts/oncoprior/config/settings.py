@@ -18,7 +18,6 @@ from oncoprior.config.fields import (
     key,
 )
 
-Metric = Literal["accuracy", "balanced_accuracy", "macro_auc", "weighted_auc", "macro_f1", "weighted_f1", "kappa"]
 Classes = list[str | float]
 Arguments = dict[str, Any]
 
@@ -129,7 +128,7 @@ class Enrichment(Section):
 
 class Verdict(Section):
     nulls: int = key("How many null priors a real one is compared with.", 19, ge=19, le=10_000)
-    metric: Metric = key("What they are compared by.", "macro_auc")
+    metric: str = key("The [metric](scores.md#metrics) that they are compared by.", "macro_auc")
     x2graph: Arguments = key(
         "The smaller settings that X2Graph's real and null graphs share.",
         {"epochs": 15, "learning_rate": 0.02, "views": 1},
@@ -172,8 +171,10 @@ class TaskDefaults(Section):
         "Features that stay although they all but repeat the label, because they were measured apart from it.", []
     )
     splits: Omittable[Splits] = key("How patients are held out.", None)
-    metric: Metric = key(
-        "What ranks the models. It also sets [how they weigh classes](models.md#protocol).", "balanced_accuracy"
+    metric: str = key(
+        "The [metric](scores.md#metrics) that ranks the models. It also sets "
+        "[how they weigh classes](models.md#protocol).",
+        "balanced_accuracy",
     )
     models: SomeNames = key(
         "The models to train. A fusion brings its members.",

@@ -25,6 +25,16 @@ def step_columns(plan: pd.DataFrame, target: str = DEFAULT_TARGET) -> dict[str, 
     return {_STEP + metric: step for metric, step in Scoring.of(target).paired_steps(design).items()}
 
 
+def score_fits(predictions: pd.DataFrame, plan: pd.DataFrame, target: str) -> pd.DataFrame:
+    """A row of scores for each fit in a table of test predictions."""
+    keys, scoring = ["task", "model", "fold", "prior", "replicate"], Scoring.of(target)
+    rows = [
+        dict(zip(keys, fit, strict=True)) | scoring.score(scoring.arrays(own)) | {"test_share": len(own) / len(plan)}
+        for fit, own in predictions.groupby(keys, sort=False)
+    ]
+    return pd.DataFrame(rows).assign(**step_columns(plan, target), target=target)
+
+
 def judge_priors(fits: pd.DataFrame, wanted: str) -> pd.DataFrame:
     """A row for each task, model and kind of null, by the `wanted` metric where the task's target has that."""
     rows = []

@@ -1,15 +1,11 @@
-"""Intervals and tests for scores from overlapping folds, or from one outside cohort. See docs/scores.md."""
+"""Intervals and tests for scores from overlapping folds. See docs/scores.md."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import betainc, betaincc, betaincinv, ndtr, ndtri, stdtr, stdtrit
 
-from oncoprior.cohort.targets.metrics import Metric, metric_named
-from oncoprior.evaluate.classes.influence import influences
-from oncoprior.evaluate.classes.metrics import score
+from oncoprior.cohort.targets.metrics import Metric
 from oncoprior.evaluate.design import Design
 from oncoprior.evaluate.scoring import Influence
 
@@ -99,27 +95,3 @@ def difference(gap: float, variance: float, df: float, step: float | None, alpha
         margin = max(margin, step + ndtri(1 - alpha / 2) * least)
         p_value = max(p_value, 2 * ndtr(-max(size - step, 0) / least))
     return float(margin), float(max(p_value, np.finfo(float).tiny))
-
-
-def bootstrap(
-    measure: Callable[..., dict[str, float]], *columns: np.ndarray, groups: np.ndarray, draws: int = 500
-) -> pd.DataFrame:
-    """Each metric of `measure(*columns)`, with its spread and 95% interval over resampled groups.
-
-    The first column holds the classes. A handful of sites is too few to resample, and gives way to single rows.
-    Resampling cannot find an error that the cohort lacks, so the metrics of `score` also get `bounded`'s interval.
-    """
-    design = Design.of(columns[0] if measure is score else pd.factorize(columns[0])[0], groups)
-    count, every = design.clusters.max() + 1, np.arange(len(groups))
-    chosen = np.random.default_rng(0).integers(count, size=(draws, count))
-    resamples = (np.repeat(every, np.bincount(draw, minlength=count)[design.clusters]) for draw in chosen)
-    drawn = pd.DataFrame([measure(*(column[rows] for column in columns)) for rows in resamples])
-    table = pd.DataFrame({"mean": pd.Series(measure(*columns)), "sd": drawn.std()})
-    table = table.assign(low=drawn.quantile(0.025), high=drawn.quantile(0.975))
-    if measure is score:
-        calls = columns[2] if len(columns) > 2 else columns[1].argmax(1)
-        for metric, own in influences(design, columns[0], columns[1], calls).items():
-            mean, sd, low, high = table.loc[metric]
-            limits = bounded(metric_named(metric), mean, own, Spread(sd**2, max(count - 1, 1)))
-            table.loc[metric, ["low", "high"]] = min(low, limits.low), max(high, limits.high)
-    return table.reset_index(names="metric")

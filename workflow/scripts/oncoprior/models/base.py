@@ -14,6 +14,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncoprior.cohort.splits import hold_out
+from oncoprior.cohort.targets import DEFAULT_TARGET
 from oncoprior.errors import InputError, NoSharedGene, no_shared_gene
 from oncoprior.models.archive import Archive, State
 from oncoprior.models.coverage import Tables, least_filled, require_features, require_values
@@ -57,6 +58,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
     """
 
     seed: int
+    target: ClassVar[str] = DEFAULT_TARGET  # finds its loss, and how a search scores it
     search_space: ClassVar[Any] = None  # a static method from an optuna trial to settings, if it is searched
 
     @classmethod

@@ -12,8 +12,8 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from oncoprior.models.balance import row_weights
 from oncoprior.models.base import Rows
+from oncoprior.models.loss import Loss
 from oncoprior.models.neural import NeuralModel
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.weights import Weights
@@ -144,22 +144,15 @@ class TwoLayer(nn.Module):
 
 def fit_networks(first: FirstLayer, features: list[str], rows: Rows, settings: NeuralModel) -> list[Weights]:
     """Train the networks that start with `first` on `rows`, whose values are already scaled."""
-    device, classes = pick_device(), int(rows.labels.max()) + 1
-    module = TwoLayer(first, features, classes, settings).to(device)
-    values, labels = torch.from_numpy(rows.values).to(device), torch.tensor(rows.labels, device=device)
+    device, loss = pick_device(), Loss.of(settings.target)
+    module = TwoLayer(first, features, loss.outputs(rows.labels), settings).to(device)
+    values = torch.from_numpy(rows.values).to(device)
     training, held = np.flatnonzero(~rows.validation), np.flatnonzero(rows.monitored)
 
     def loss_on(part: np.ndarray) -> Callable[[Tensor], Tensor]:
         positions = torch.tensor(part, device=device)
-        weights = torch.tensor(row_weights(rows.labels[part], settings.class_balance)).float().to(device)
-
-        def summed_loss(batch: Tensor) -> Tensor:
-            chosen = positions[batch]
-            logits = module(values.index_select(0, chosen))
-            losses = nn.functional.cross_entropy(logits, labels[chosen].expand(len(logits), -1), reduction="none")
-            return (losses * weights[batch]).sum(1)
-
-        return summed_loss
+        summed = loss.summed(rows.labels[part], settings.class_balance, device)
+        return lambda batch: summed(module(values.index_select(0, positions[batch])), batch)
 
     training_loss, held_loss = loss_on(training), loss_on(held)
     train(

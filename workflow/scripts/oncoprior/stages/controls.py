@@ -1,7 +1,8 @@
 """One fold of a model, refitted on priors that lack the biology."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -9,20 +10,20 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.cohort.dataset import Dataset
-from oncoprior.evaluate.controls import step_columns
-from oncoprior.evaluate.metrics import score
+from oncoprior.evaluate.controls import score_fits
 from oncoprior.knowledge import nulls
 from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.models.gincco.batch import predict_with_priors
+from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
 from oncoprior.models.specs import model_spec
 from oncoprior.stages.model_inputs import load_dataset, load_prior
 from oncoprior.stages.progress import progress_folder
 from oncoprior.storage import read_details, tagged, write_parquet
 
-# A prior's name and its test probabilities.
-Outcome = tuple[str, np.ndarray]
+# A prior's name and its test predictions.
+Fit = tuple[str, pd.DataFrame]
 
 
 def fit_controls(
@@ -51,11 +52,14 @@ def fit_controls(
     else:
         outcomes = list(_on_networks(data, fold, recipe, load_prior(data, graphs, networks)["prior"], seeds))
     tested = data.test_rows(fold)[1]
-    truth = np.searchsorted(np.unique(data.plan["label"].to_numpy()), tested.to_numpy())
-    rows = [{"prior": prior, **score(truth, probabilities)} for prior, probabilities in outcomes]
-    table = pd.DataFrame(rows).assign(test_share=len(tested) / len(data.plan), **step_columns(data.plan))
-    table.insert(1, "replicate", table.groupby("prior").cumcount() + number)
-    write_parquet(tagged(table, task=tags["task"], model=tags["model"], fold=fold), target)
+    roles = data.plan.loc[tested.index, fold]
+    parts = [
+        tagged(data.outcome.prediction_table(tested, roles, predicted), prior=prior, replicate=replicate + number)
+        for prior, own in groupby(outcomes, itemgetter(0))
+        for replicate, (_, predicted) in enumerate(own)
+    ]
+    predictions = tagged(pd.concat(parts, ignore_index=True), task=tags["task"], model=tags["model"])
+    write_parquet(score_fits(predictions, data.plan, data.target), target)
 
 
 def _on_complexes(
@@ -66,7 +70,7 @@ def _on_complexes(
     seeds: list[int],
     as_in_paper: bool,
     progress: Path,
-) -> Iterator[Outcome]:
+) -> Iterator[Fit]:
     measured = data.gene_columns()
     real = restrict_sets(load_sets(complexes), measured)
     priors: Iterable[Any]
@@ -83,16 +87,16 @@ def _on_complexes(
         priors = data.across_tables(drawn)
     model: Any = make_model(recipe["type"], **recipe["settings"])
     fits = predict_with_priors(model, priors, *data.fitting_rows(fold)[:3], data.test_rows(fold)[0], progress)
-    for name, (probabilities, _) in zip(names, fits, strict=True):
-        yield name, probabilities
+    for name, (outputs, _) in zip(names, fits, strict=True):
+        yield name, Modelling.of(data.target).from_outputs(outputs, data.labels)
 
 
 def _on_networks(
     data: Dataset, fold: str, recipe: dict[str, Any], prior: Network | list[Network], seeds: list[int]
-) -> Iterator[Outcome]:
+) -> Iterator[Fit]:
     rows, test, (bare, random) = data.fitting_rows(fold), data.test_rows(fold)[0], model_spec(recipe["type"]).nulls
     real = [network.restrict(data.table.columns) for network in (prior if isinstance(prior, list) else [prior])]
     rewired = ((random, [nulls.rewire(network, seed) for network in real]) for seed in seeds)
     for name, networks in chain([("real", real), (bare, list(map(nulls.without_edges, real)))], rewired):
         model = make_model(recipe["type"], **recipe["settings"], prior=networks if len(real) > 1 else networks[0])
-        yield name, model.fit(*rows).predict_proba(test, check_coverage=False)
+        yield name, Modelling.of(data.target).predict(model.fit(*rows), test)

@@ -8,8 +8,6 @@ import pandas as pd
 
 from oncoprior.cohort.dataset import Dataset
 from oncoprior.cohort.kinds.registry import table_kind
-from oncoprior.cohort.targets import stored_target
-from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.config import lookup
 from oncoprior.enrich.evidence import citation_counts
 from oncoprior.enrich.label_link import link_p_values
@@ -17,7 +15,7 @@ from oncoprior.enrich.top_genes import EVIDENCE_COLUMNS, EVIDENCE_TOPS, TopGenes
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import load_sets
 from oncoprior.stages.gene_names import load_names
-from oncoprior.storage import read_details, read_parquet, tagged, write_parquet
+from oncoprior.storage import read_parquet, tagged, write_parquet
 
 
 def enrich_task(
@@ -38,7 +36,7 @@ def enrich_task(
 ) -> None:
     """`explanations` has each model's files of `genes`, `units` and `members`."""
     data, names = Dataset.load(splits, tables), load_names(gene_names)
-    link = _gene_links(data, stored_target(read_details(splits)), options["shuffles"], seed)
+    link = _gene_links(data, options["shuffles"], seed)
     positions = names.positions() if any(table_kind(kind).along_genome for kind in data.kinds.values()) else None
     models = {}
     for model, files in explanations.items():
@@ -78,9 +76,8 @@ def enrich_task(
     write_parquet(pd.concat(shares) if shares else pd.DataFrame(columns=["task", "model", *EVIDENCE_COLUMNS]), evidence)
 
 
-def _gene_links(data: Dataset, target: str, shuffles: int, seed: int) -> pd.DataFrame:
+def _gene_links(data: Dataset, shuffles: int, seed: int) -> pd.DataFrame:
     """A gene is as closely linked to the labels as the closest of its columns."""
     gene_of = {column: gene for gene, columns in data.gene_columns().items() for column in columns}
-    labels = Outcome.of(target).labels_in(data.plan)
-    by_column = link_p_values(data.table[list(gene_of)], labels, data.plan["group"], shuffles, seed, target)
+    by_column = link_p_values(data.table[list(gene_of)], data.labels, data.groups, shuffles, seed, data.target)
     return by_column.groupby(gene_of).min()

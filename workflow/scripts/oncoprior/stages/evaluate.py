@@ -14,7 +14,7 @@ def evaluate_task(
     task: str,
     metric: str,
     predictions: str,
-    listing: str,
+    table: str,
     metrics: str,
     comparisons: str,
 ) -> None:
@@ -27,6 +27,6 @@ def evaluate_task(
     scores = fold_scores(tested, target)
     grouped = tested.assign(group=tested["sample"].map(groups))
     write_parquet(grouped, predictions, target=target)
-    write_tsv(tested, listing)
+    write_tsv(tested, table)
     write_parquet(tagged(summarise(grouped, scores, test_share, target), task=task), metrics)
     write_parquet(tagged(compare(scores[metric], test_share, grouped, target), task=task), comparisons)

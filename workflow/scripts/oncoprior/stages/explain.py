@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import networkx
 import pandas as pd
 
-from oncoprior.cohort.targets import stored_target
-from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.explain.deletion import deletion_test
 from oncoprior.explain.explaining import Explaining
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
@@ -17,7 +15,7 @@ from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
 from oncoprior.stages.model_inputs import load_dataset, on_columns
-from oncoprior.storage import atomic, read_details, tagged, write_parquet, write_tsv
+from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
 
 
 def explain_model(
@@ -39,8 +37,7 @@ def explain_model(
 ) -> None:
     """`models` and `weights` are by fold. `clustered` has the network in which the model's complexes were found."""
     task = load_dataset(splits, tables, graphs)
-    target = stored_target(read_details(splits))
-    outcome, explaining = Outcome.of(target), Explaining.of(target)
+    explaining = Explaining.of(task.target)
     folds, deletions, per_patient, split_counts = [], [], [], []
     for fold, files in models.items():
         model, data = load_fitted(list(files), list(files.values()), weights.get(fold), task)
@@ -48,7 +45,7 @@ def explain_model(
         found = explaining.explain(model, table)
         folds.append(fold_importance(found.attributions, found.subgroups))
         tops = ["; ".join(units) for units in strongest(found.attributions, 10)]
-        shown = outcome.label_columns(labels).join(found.predicted).assign(top=tops)
+        shown = task.outcome.label_columns(labels).join(found.predicted).assign(top=tops)
         per_patient.append(tagged(shown, fold=fold).reset_index())
         sets = model.unit_members()
         ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index

@@ -1,4 +1,4 @@
-"""Training on one cohort and scoring on another, on the genes and classes that they share."""
+"""Training on one cohort and scoring on another, on the genes and labels that they share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +8,8 @@ import pandas as pd
 from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.errors import InputError
-from oncoprior.evaluate.intervals import bootstrap
-from oncoprior.evaluate.metrics import as_positions, score
-from oncoprior.evaluate.predictions import prediction_table
+from oncoprior.evaluate.bootstrap import bootstrap
+from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
 from oncoprior.predict.profile import Profile
 from oncoprior.stages.model_inputs import load_dataset, load_prior
@@ -32,39 +31,34 @@ def validate_externally(
     if len(tables) > 1 or len(test_tables) > 1:
         raise InputError(f"External validation {tags['validation']!r} names a task with several tables; use one each.")
     data, outside, test_plan = load_dataset(splits, tables), read_matrix(test_tables[0]), read_by_sample(test_splits)
-    labels = test_plan["label"]
+    outcome = data.outcome
+    overlap = outcome.overlap(data.labels, outcome.labels_in(test_plan))
+    labels = outcome.labels_in(test_plan).loc[overlap.outside]
     genes = data.table.columns.intersection(outside.columns.difference(read_details(test_splits)["excluded"]))
-    classes = set(data.plan["label"]) & set(labels)
-    labels = labels[labels.isin(classes)]
-    if genes.empty or labels.nunique() < 2:
-        raise InputError(
-            f"The tasks of {tags['validation']!r} share {len(genes)} genes and {len(classes)} classes; "
-            "name the classes alike with merge, and use tables of the same genes."
-        )
+    counts = {"genes": len(genes)} | overlap.counts
+    if genes.empty or outcome.strata(labels).nunique() < 2:
+        shared = " and ".join(f"{count} {what}" for what, count in counts.items())
+        advice = ", and ".join([*overlap.advice, "use tables of the same genes"])
+        raise InputError(f"The tasks of {tags['validation']!r} share {shared}; {advice}.")
     # Each cohort is standardised as a whole, without its labels, so that the platforms meet.
     as_read, training = outside.loc[labels.index, genes], data.table[genes]
     outside = Profile.of(training).adapt(outside[genes])
     # Adapting unmasks a copy in other units, but hides one whose calls were equal as they were read.
     seen = _seen_in_training(outside.loc[labels.index], training).union(_repeated(as_read, training))
-    if (labels := labels.drop(seen)).nunique() < 2:
+    if outcome.strata(labels := labels.drop(seen)).nunique() < 2:
         raise InputError(f"The tasks of {tags['validation']!r} hold the same patients; use two distinct cohorts.")
     outside = outside.loc[labels.index]
     # The whole tables were needed to adapt the cohort and find repeated patients. A graph model trains on its graphs.
     data = load_dataset(splits, tables, graphs) if graphs else data
-    data = data.subset(data.labels.index[data.labels.isin(classes)], genes[genes.isin(data.table.columns)])
+    data = data.subset(overlap.training, genes[genes.isin(data.table.columns)])
     prior = load_prior(data, graphs, **priors)
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
-    probabilities, roles = (
-        model.predict_proba(outside, check_coverage=False),
-        pd.Series(TEST, labels.index, name="external"),
-    )
-    predictions = prediction_table(labels, roles, model.classes_, probabilities, model.decide(probabilities))
-    groups = test_plan.loc[labels.index, "group"].to_numpy()
-    scores = bootstrap(score, *as_positions(predictions), groups=groups).assign(
-        genes=len(genes), classes=len(classes), samples=len(labels), seen_in_training=len(seen)
-    )
+    roles = pd.Series(TEST, labels.index, name="external")
+    predictions = outcome.prediction_table(labels, roles, Modelling.of(data.target).predict(model, outside))
     write_tsv(predictions.drop(columns=["fold", "role"]), listing)
-    write_parquet(tagged(scores, **tags), metrics)
+    grouped = predictions.assign(group=test_plan.loc[labels.index, "group"].to_numpy())
+    counts |= {"samples": len(labels), "seen_in_training": len(seen)}
+    write_parquet(tagged(bootstrap(grouped, data.target).assign(**counts), **tags), metrics)
 
 
 def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:

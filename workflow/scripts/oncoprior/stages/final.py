@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-import pandas as pd
-
 from oncoprior import __version__
 from oncoprior.cohort.splits import FINAL
-from oncoprior.models.stacking import fit_stacker
+from oncoprior.models.fusing import Fusing
 from oncoprior.predict.input_checks import describe
 from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.gene_names import load_names
@@ -28,11 +26,9 @@ def package_model(
 ) -> None:
     model, data = read_fitted(list(models), list(models.values()), weights, load_dataset(splits, tables, graphs))
     table, labels, validation, _ = data.fitting_rows(FINAL)
-    calibration = None
+    strata, calibration = data.outcome.strata(labels), None
     if not model.spec().calibrated:
-        truth = pd.Index(model.classes_).get_indexer(labels[validation])
-        probabilities = model.predict_proba(table[validation], check_coverage=False)
-        calibration = [part.tolist() for part in fit_stacker(probabilities[None], truth)]
+        calibration = Fusing.of(data.target).calibrate(model, table[validation], labels[validation])
 
     described, origins = {}, {}
     files, read = dict(zip(read_details(splits)["kinds"], tables, strict=True)), data.features.loc[model.features_]
@@ -40,10 +36,10 @@ def package_model(
         details, columns = read_details(files[name]), read["name"][read["table"] == name].to_dict()
         origins[name] = details["origin"]
         own = table[list(columns)].rename(columns=columns).dropna(how="all")
-        described[name] = describe(own, details["kind"], labels) | {"inferred": details["inferred"]}
+        described[name] = describe(own, details["kind"], strata) | {"inferred": details["inferred"]}
     genes = {gene for entry in described.values() for gene in entry["features"]}
     versions = {"oncoprior": __version__} | {package: version(package) for package in ("numpy", "scikit-learn")}
-    provenance = about | {"inputs": origins, "patients": labels.value_counts().to_dict(), "versions": versions}
+    provenance = about | {"inputs": origins, "patients": strata.value_counts().to_dict(), "versions": versions}
     model.save(
         target,
         tables=described,

@@ -4,7 +4,7 @@ import numpy as np
 
 from oncoprior.cohort.dataset import Dataset
 from oncoprior.models.base import Model
-from oncoprior.models.fusion import LateFusion
+from oncoprior.models.fusing import Fusing
 from oncoprior.models.registry import read_model
 from oncoprior.storage import read_details, read_parquet
 
@@ -16,8 +16,7 @@ def read_fitted(names: list[str], files: list[str], weights: str | None, data: D
     data = data.only(table for _, details in saved.values() for table in details["tables"])
     if weights is None:
         return members[names[0]], data
-    matrix, details = read_parquet(weights)["weight"].to_numpy().reshape(len(names), -1), read_details(weights)
-    return LateFusion(tables=details["tables"]).adopt(members, matrix, details["partial"]), data
+    return Fusing.of(data.target).adopt(members, read_parquet(weights), read_details(weights)), data
 
 
 def load_fitted(names: list[str], files: list[str], weights: str | None, data: Dataset) -> tuple[Model, Dataset]:

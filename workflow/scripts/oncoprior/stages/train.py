@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.cohort.splits import TRAIN
-from oncoprior.evaluate.predictions import prediction_table
+from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
 from oncoprior.stages.model_inputs import load_dataset, load_prior
 from oncoprior.stages.progress import progress_folder
@@ -40,11 +40,11 @@ def train_fold(
         estimator.fit(table, labels, validation, groups, progress / "checkpoint.safetensors")
 
         held = data.plan[data.plan[fold] != TRAIN]
-        probabilities = estimator.predict_proba(data.table.loc[held.index], check_coverage=False)
-        calls = estimator.decide(probabilities)
+        predicted = Modelling.of(data.target).predict(estimator, data.table.loc[held.index])
         write_parquet(
-            prediction_table(held["label"], held[fold], estimator.classes_, probabilities, calls),
+            data.outcome.prediction_table(data.outcome.labels_in(held), held[fold], predicted),
             predictions,
+            target=data.target,
             unmeasured=data.unmeasured.tolist(),
         )
         # A model that is not storable leaves only its settings, and `load_model` says so.

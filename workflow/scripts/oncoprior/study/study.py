@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from oncoprior.cohort.kinds import DEFAULT_KIND, KINDS, table_kind
 from oncoprior.cohort.targets import chosen_target
+from oncoprior.cohort.targets.metrics import Metrics, check_ranking, metric_named
 from oncoprior.config import ROOT, Config, lookup, merge
 from oncoprior.errors import InputError
 from oncoprior.models import CLASS_BALANCE
@@ -57,6 +58,7 @@ class Study:
             refuse_renamed(model_spec(model_type).name, settings)
         for settings in filter(lambda value: isinstance(value, dict), config["verdict"].values()):
             refuse_renamed("The verdict", settings)
+        check_ranking(config["verdict"]["metric"], "verdict")
         self.external = {
             name: lookup(config["external"], name, "external validation") for name in config["run_external"]
         }
@@ -165,7 +167,7 @@ class Study:
         settings = {"seed": self.config["seed"]} | spec.implied(context)
         if spec.weighs_classes:
             # One weighting for all of a task's models, or the leaderboard would rank their weightings.
-            settings["class_balance"] = 1.0 if metric == "balanced_accuracy" else CLASS_BALANCE
+            settings["class_balance"] = metric_named(metric).class_balance or CLASS_BALANCE
         by_kind = model.get("by_kind", {}).get(context.kind.name)
         for layer in (self.config["settings"].get(spec.name), model.get("settings"), by_kind):
             settings |= layer or {}
@@ -232,7 +234,12 @@ class Study:
 
     def _task(self, name: str) -> Task:
         options = merge(self.config["task_defaults"], lookup(self.config["tasks"], name, "task"))
-        cohort = options["cohort"]
+        cohort, metrics = options["cohort"], Metrics.of(chosen_target(options))
+        check_ranking(options["metric"], f"task {name}")
+        if "metric" in self.config["tasks"][name]:
+            lookup(dict.fromkeys(metrics.ranking), options["metric"], f"metric for the target of task {name}:")
+        elif options["metric"] not in metrics.ranking:  # The defaults are for another target.
+            options["metric"] = metrics.default
         tables = options.get("tables") or self.cohort(cohort)["tables"]
         kinds = {table: self.table(cohort, table)["kind"] for table in tables}
         listed = [*options["models"], *options.get("more_models", [])]

@@ -29,6 +29,9 @@ TARGETS = {
         parts={
             "outcome": "oncoprior.cohort.targets.classes.outcome:Classes",
             "metrics": "oncoprior.cohort.targets.classes.metrics:ClassMetrics",
+            "loss": "oncoprior.models.classes.loss:CrossEntropy",
+            "modelling": "oncoprior.models.classes.modelling:ClassModelling",
+            "fusing": "oncoprior.models.classes.fusing:ClassFusing",
             "scoring": "oncoprior.evaluate.classes.scoring:ClassScoring",
             "explaining": "oncoprior.explain.classes:ClassExplaining",
             "link": "oncoprior.enrich.classes:ClassLink",

@@ -18,6 +18,7 @@ class Metric:
     chance: Callable[[Sequence[float]], float] | None = None
     reported: bool = True
     caveat: str = ""
+    class_balance: float | None = None  # for the models that it ranks, if not their default
 
     @property
     def sign(self) -> int:
@@ -46,3 +47,8 @@ class Metrics(Part):
 def metric_named(name: str) -> Metric:
     known = {key: metric for target in TARGETS for key, metric in Metrics.of(target).by_name.items()}
     return lookup(known, name, "metric")
+
+
+def check_ranking(name: str, where: str) -> None:
+    """Refuse a metric that ranks no target's models."""
+    lookup({key: None for target in TARGETS for key in Metrics.of(target).ranking}, name, f"metric of {where}:")

@@ -22,6 +22,15 @@ class Leakage(NamedTuple):
     leaked: dict[str, str]  # what a leak gives, where that is only a part of the labels
 
 
+class Overlap(NamedTuple):
+    """The samples of two cohorts whose labels can be compared."""
+
+    training: pd.Index
+    outside: pd.Index
+    counts: dict[str, int]  # of what the cohorts share, by its plural
+    advice: list[str]  # for when that is too little
+
+
 class Outcome(Part, ABC):
     slot = "outcome"
     columns: ClassVar[tuple[str, ...]] = ("label",)  # that hold the labels in splits and predictions
@@ -48,6 +57,9 @@ class Outcome(Part, ABC):
     @abstractmethod
     def check_gaps(self, table: str, present: np.ndarray, labels: Labels) -> None:
         """Refuse a table if which samples it has gives the labels away."""
+
+    def overlap(self, training: Labels, outside: Labels) -> Overlap:
+        return Overlap(training.index, outside.index, {}, [])
 
     def labels_in(self, table: pd.DataFrame) -> Labels:
         return table[list(self.columns)].squeeze(axis=1)

@@ -1,9 +1,9 @@
 """Scores of one set of predictions."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from oncoprior.cohort.targets.classes.metrics import LEAST_PROBABILITY, ClassMetrics
+from oncoprior.cohort.targets.classes.predictions import class_aucs
 
 
 def score(labels: np.ndarray, probabilities: np.ndarray, calls: np.ndarray | None = None) -> dict[str, float]:
@@ -13,11 +13,8 @@ def score(labels: np.ndarray, probabilities: np.ndarray, calls: np.ndarray | Non
     """
     count, classes = probabilities.shape
     counts = class_counts(labels, probabilities.argmax(1) if calls is None else calls, classes)
-    of_calls, actual = call_metrics(*counts), counts[0]
-    occurs, pairs = actual > 0, actual * (count - actual)
-    wins = (rankdata(probabilities, axis=0) * np.eye(classes)[labels]).sum(0) - actual * (actual + 1) / 2
-    auc = np.where(pairs > 0, wins / np.maximum(pairs, 1), np.nan)[occurs]
-    found = of_calls | {"macro_auc": auc.mean(), "weighted_auc": auc @ actual[occurs] / count}
+    auc, sizes = class_aucs(labels, probabilities), counts[0][counts[0] > 0]
+    found = call_metrics(*counts) | {"macro_auc": auc.mean(), "weighted_auc": auc @ sizes / count}
     found |= {name: values.mean() for name, values in losses(labels, probabilities).items()}
     return {name: float(found[name]) for name in ClassMetrics.by_name if name in found}
 

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from oncoprior.errors import InputError
 from oncoprior.knowledge.network import Network
 from oncoprior.models import CLASS_BALANCE
 from oncoprior.models.archive import State
-from oncoprior.models.balance import class_weights
 from oncoprior.models.base import Model, Rows
 from oncoprior.models.limits import SWITCH, Limit, below, check_limits, one_of, whole
+from oncoprior.models.loss import Loss
 from oncoprior.models.training import Schedule, pick_device, train
 from oncoprior.models.x2graph.classifier import ARCHITECTURES, Classifier
 from oncoprior.models.x2graph.explainer import explain, support
@@ -110,15 +109,15 @@ class X2Graph(Model):
         self.quotas_ = self._quotas(rows.values[~rows.validation])
         torch.manual_seed(self.seed)
         self._build()
-        values, labels = self._node_values(rows.values), torch.from_numpy(rows.labels).to(self.device_)
+        values = self._node_values(rows.values)
         training, held = (torch.from_numpy(np.flatnonzero(part)) for part in (~rows.validation, rows.monitored))
         training_labels = rows.labels[~rows.validation]
-        balance = class_weights(training_labels, self.class_balance)
-        weights = None if self.oversample else torch.tensor(balance, dtype=torch.float32, device=self.device_)
+        balance = None if self.oversample else self.class_balance
+        loss = Loss.of(self.target).mean(rows.labels, ~rows.validation, balance, self.device_)
 
         def batch_loss(batch: Tensor) -> Tensor:
             scores = logits(self.classifier_, self.sampler_.sample(values[training[batch]], self._shared))
-            return functional.cross_entropy(scores, labels[training[batch]], weights)
+            return loss(scores, training[batch])
 
         # Early stopping sees the same views at every epoch, so they are kept unless they are large.
         held_values = values[held]
@@ -127,7 +126,7 @@ class X2Graph(Model):
 
         def validation_loss() -> Tensor:
             scores = self._mean_logits(kept or self._views(held_values, 1, self._shared), len(held))
-            return functional.cross_entropy(scores, labels[held], weights)
+            return loss(scores, held)
 
         schedule = Schedule(
             self.epochs,

@@ -11,7 +11,7 @@ LEAST_PROBABILITY = 1e-15
 class ClassMetrics(Metrics):
     by_name: ClassVar = {
         "accuracy": Metric("accuracy", chance=lambda sizes: max(sizes) / sum(sizes)),
-        "balanced_accuracy": Metric("balanced accuracy", chance=lambda sizes: 1 / len(sizes)),
+        "balanced_accuracy": Metric("balanced accuracy", chance=lambda sizes: 1 / len(sizes), class_balance=1.0),
         "macro_auc": Metric("macro AUC", chance=lambda _: 0.5),
         "weighted_auc": Metric("weighted AUC", chance=lambda _: 0.5),
         "macro_f1": Metric("macro F1"),

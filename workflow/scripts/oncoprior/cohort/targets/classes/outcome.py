@@ -12,7 +12,7 @@ from oncoprior.cohort.kinds import TableKind
 from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.splits import Stratum
 from oncoprior.cohort.targets.classes.leakage import find_leakage, repeats_label
-from oncoprior.cohort.targets.outcome import Leakage, Outcome
+from oncoprior.cohort.targets.outcome import Leakage, Outcome, Overlap
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 from oncoprior.sources.gene_names import GeneNames
@@ -36,6 +36,11 @@ class Classes(Outcome):
 
     def find_leakage(self, table: pd.DataFrame, kind: TableKind, labels: pd.Series, names: GeneNames) -> Leakage:
         return find_leakage(table, kind, labels, names)
+
+    def overlap(self, training: pd.Series, outside: pd.Series) -> Overlap:
+        shared = set(training) & set(outside)
+        fitted, scored = (labels.index[labels.isin(shared)] for labels in (training, outside))
+        return Overlap(fitted, scored, {"classes": len(shared)}, ["name the classes alike with merge"])
 
     def check_gaps(self, table: str, present: np.ndarray, labels: pd.Series) -> None:
         if repeats_label(present, labels):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 _PREFIX = "p:"
 
@@ -25,3 +26,12 @@ def as_positions(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.
     classes, probabilities = classes_and_probabilities(predictions)
     position = pd.Index(classes).get_indexer
     return position(predictions["label"]), probabilities, position(predictions["call"])
+
+
+def class_aucs(labels: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Of each class that occurs among the positions in `labels`, against the rest. NaN if there is no rest."""
+    count, classes = probabilities.shape
+    sizes = np.bincount(labels, minlength=classes)
+    wins = (rankdata(probabilities, axis=0) * np.eye(classes)[labels]).sum(0) - sizes * (sizes + 1) / 2
+    pairs = sizes * (count - sizes)
+    return np.where(pairs > 0, wins / np.maximum(pairs, 1), np.nan)[sizes > 0]

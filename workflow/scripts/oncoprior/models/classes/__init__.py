@@ -1,0 +1,1 @@
+"""How classifiers are trained, applied and fused."""
