@@ -29,7 +29,7 @@ Merge = Callable[[np.ndarray], np.ndarray]
 
 def read_genes(table: TableFile, options: ReadOptions, rescale: Rescale, merge: Merge, merge_rule: str) -> Table:
     names, hint, orientation, ids = options.names, options.samples, options.orientation, options.ids
-    table, labels, header, values, passed_over = read_cells(table, names)
+    table, labels, header, values, passed_over = read_cells(table, names, options.columns)
     source = str(table.path)
     if orientation == "auto":
         titled = table.find(*GENE_COLUMNS) is not None
@@ -88,6 +88,8 @@ def take_genes(
     merging = Step("duplicate genes", "genes", int((final != "").sum()), len(gene_names), merge_rule)
     frame = pd.DataFrame(values.T, pd.Index(list(kept), name="sample"), gene_names, copy=False)
     inferred = {"orientation": orientation, "scale": scale, "ids": ids, "barcodes": barcodes}
+    if isinstance(options.columns, str):
+        inferred["columns"] = options.columns
     return Table(frame, [*sample_steps, *steps, *scaling, *naming, merging], inferred)
 
 

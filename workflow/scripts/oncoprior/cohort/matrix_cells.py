@@ -1,6 +1,7 @@
 """Which cells of a gene table are labels, and which are measurements."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ class Cells(NamedTuple):
     passed_over: list[str]  # other units of a single sample
 
 
-def read_cells(table: TableFile, names: GeneNames) -> Cells:
+def read_cells(table: TableFile, names: GeneNames, wanted: str | Sequence[str] | None = None) -> Cells:
     table = _with_header(table, names)
     if not table.preview:
         raise InputError(f"{table.path} has a header but no rows; give a table of genes and samples.")
@@ -45,14 +46,16 @@ def read_cells(table: TableFile, names: GeneNames) -> Cells:
     leading = next(p for p, name in enumerate(table.header) if name or any(row[p] for row in table.preview))
     is_label[leading] |= not is_label.any() or not table.header[leading]
     numbers, passed_over = np.flatnonzero(~is_label).tolist(), []
-    header = [table.header[position] for position in numbers]
+    titles = dict(enumerate(table.header)) if wanted is None else table.matching(wanted)
+    numbers = [position for position in numbers if position in titles]
+    header = [titles[position] for position in numbers]
     if not numbers:
         raise InputError(
             f"{table.path} has no column of numbers (its columns are {few(table.header)}); "
             "give a table of genes and samples, or set kind to features."
         )
     labels, values = read_numbers(table, np.flatnonzero(is_label).tolist(), numbers)
-    _refuse_stray_words(table, labels, numbers[0])
+    _refuse_stray_words(table, {p: cells for p, cells in labels.items() if p in titles}, numbers[0])
     if (unit := table.find(*_UNITS)) in numbers and all(_UNITS_PATTERN.fullmatch(key(name)) for name in header):
         passed_over = [name for name in header if name != table.header[unit]]
         values, header = values[:, [numbers.index(unit)]], [table.path.name.split(".")[0]]

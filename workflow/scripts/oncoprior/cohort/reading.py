@@ -1,6 +1,6 @@
 """What the reader of any kind of table is given, and what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,9 +16,11 @@ class ReadOptions:
     scale: str
     ids: str
     barcodes: str
-    columns: Sequence[str] | None  # the fields to use
+    columns: str | Sequence[str] | None  # the columns to use, or a glob for them
     samples: list[str] | None  # the sheet's ids, which show where a file has its own
     features: Sequence[str] | None  # a saved model's columns, by which fields are encoded
+    fields: Sequence[str] = ()  # columns of the sample sheet, which are never genes
+    trained: Mapping[str, str] | None = None  # how a saved model's own table was read
 
 
 @dataclass

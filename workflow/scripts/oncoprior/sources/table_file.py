@@ -1,5 +1,6 @@
 """The one place where a file, however it was saved, becomes a table."""
 
+import fnmatch
 import io
 import re
 from collections import deque
@@ -17,10 +18,12 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 import pyarrow.parquet as pq
 
+from oncoprior.audit import READ_AS, Step
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, key, trimmed
 from oncoprior.sources.layout import Rows, find_layout, is_comment
-from oncoprior.sources.text import magic, open_utf8, reading
+from oncoprior.sources.text import magic, open_utf8, reading, sheet_names
+from oncoprior.sources.workbook import split_sheet
 from oncoprior.storage import PathLike
 
 MAX_COLUMNS = 250_000
@@ -48,9 +51,13 @@ class TableFile:
     start: int = 0  # lines above the header
     body: int = 0  # lines above the data
     quoted: bool = True
+    sheets: tuple[str, ...] = ()  # of a workbook: the one that is read, then the others
 
     @classmethod
     def open(cls, path: PathLike, quoted: bool = True) -> Self:
+        # Every message about a workbook of several sheets then names the one that was read.
+        if len(sheets := sheet_names(path)) > 1:
+            path = f"{split_sheet(path)[0]}#{sheets[0]}"
         if magic(path).startswith(b"PAR1"):
             return cls(Path(path), *_parquet_top(path))
         with reading(path):
@@ -63,7 +70,27 @@ class TableFile:
         header, *rows = layout.rows
         if len(header) > MAX_COLUMNS:
             raise InputError(f"{path} has {len(header):,} columns, over the limit of {MAX_COLUMNS:,}; select fewer.")
-        return cls(Path(path), header, rows, layout.separator, layout.start, layout.body, quoted)
+        return cls(Path(path), header, rows, layout.separator, layout.start, layout.body, quoted, sheets)
+
+    @property
+    def steps(self) -> list[Step]:
+        """The record of which sheet was read, where there was a choice."""
+        if len(self.sheets) < 2:
+            return []
+        other = f"{split_sheet(self.path)[0].name}#{self.sheets[1]}"
+        reason = f"{self.sheets[0]}, and not {few(self.sheets[1:], 8)}; to read another, name it as in {other}"
+        return [Step(READ_AS, "", None, None, reason, subject="sheet")]
+
+    def matching(self, columns: str | Sequence[str]) -> dict[int, str]:
+        """The columns of a list or a glob, in any case. A glob's fixed prefix and suffix are cut from their names."""
+        if not isinstance(columns, str):
+            return {self.require(name): name for name in columns}
+        fixed = re.split(r"[*?]|\[.+?\]", columns)
+        start, end = (len(fixed[0]), len(fixed[-1])) if len(fixed) > 1 else (0, 0)
+        matches = re.compile(fnmatch.translate(columns), re.IGNORECASE).match
+        if not (found := {p: name[start : len(name) - end] for p, name in enumerate(self.header) if matches(name)}):
+            raise InputError(f"No column of {self.path} matches {columns!r}; its last are {few(self.header[-3:])}.")
+        return found
 
     def without_header(self) -> Self:
         """The same table, with its first row taken as data."""
@@ -92,7 +119,7 @@ class TableFile:
         if not self.separator:
             return float(pq.read_metadata(self.path).num_rows)
         longest = max((sum(map(len, row)) + len(row) for row in self.preview), default=1)
-        return self.path.stat().st_size / longest
+        return split_sheet(self.path)[0].stat().st_size / longest
 
     def text(self, positions: Iterable[int] | None = None) -> list[pa.Array]:
         """Columns as trimmed text, without comments and the rows that are empty in all of them."""

@@ -15,6 +15,7 @@ import charset_normalizer
 import pyarrow as pa
 
 from oncoprior.errors import InputError
+from oncoprior.sources.workbook import sheet_text, split_sheet
 from oncoprior.storage import PathLike
 
 _SAMPLE_BYTES = 1 << 20
@@ -31,7 +32,9 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, cs
 @contextmanager
 def reading(path: PathLike) -> Iterator[None]:
     """Turn the ways in which a file can be absent or damaged into one line for the user."""
-    if not Path(path).is_file():
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder; name a file in it.")
+    if not split_sheet(path)[0].is_file():
         raise InputError(f"There is no file {path}; check the path.")
     try:
         yield
@@ -41,7 +44,7 @@ def reading(path: PathLike) -> Iterator[None]:
 
 
 def magic(path: PathLike) -> bytes:
-    with reading(path), Path(path).open("rb") as file:
+    with reading(path), split_sheet(path)[0].open("rb") as file:
         return file.read(8)
 
 
@@ -74,7 +77,23 @@ def open_lines(path: PathLike) -> Iterator[IO[str]]:
         yield io.TextIOWrapper(stream, "utf-8")
 
 
+def sheet_names(path: PathLike) -> tuple[str, ...]:
+    """Of a workbook, the sheet that is read and then the others. Any other file has none."""
+    file, sheet = split_sheet(path)
+    if magic(file).startswith(b"PK\x03\x04"):
+        with reading(file), zipfile.ZipFile(file) as archive:
+            is_workbook = not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+    else:
+        is_workbook = magic(file).startswith(b"\xd0\xcf\x11\xe0")
+    if sheet and not is_workbook:
+        raise InputError(f"{file} is not a workbook, so it has no sheet {sheet!r}; leave out #{sheet}.")
+    return sheet_text(file.read_bytes(), file, sheet)[1] if is_workbook else ()
+
+
 def _unpack(path: Path, stack: ExitStack) -> IO[bytes]:
+    if sheet_names(path):
+        file, sheet = split_sheet(path)
+        return io.BytesIO(sheet_text(file.read_bytes(), file, sheet)[0])
     start = magic(path)
     if start.startswith(b"\x1f\x8b"):
         return pa.input_stream(path, compression="gzip")
@@ -82,37 +101,13 @@ def _unpack(path: Path, stack: ExitStack) -> IO[bytes]:
         return bz2.open(path)
     if start.startswith(b"\xfd7zXZ"):
         return lzma.open(path)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        return _workbook_as_text(path)
     if not start.startswith(b"PK\x03\x04"):
         return path.open("rb")
     archive = stack.enter_context(zipfile.ZipFile(path))
     members = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
-    if {"[Content_Types].xml", "mimetype"}.intersection(members):
-        return _workbook_as_text(path)
     if len(members) != 1:
         raise InputError(f"{path} holds {len(members)} files ({', '.join(members[:3])}); unpack it and give one.")
     try:
         return archive.open(members[0])
     except RuntimeError as error:  # a password, or a compression method that zipfile lacks
         raise InputError(f"{path} cannot be unpacked ({error}); unpack it yourself and give the file.") from error
-
-
-def _workbook_as_text(path: Path) -> IO[bytes]:
-    """The visible sheet with the most cells, so that a cover sheet or notes are passed over."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    except (CalamineError, ValueError) as error:
-        raise InputError(f"{path} cannot be read as a workbook ({error}); save the sheet as CSV.") from error
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-        for row in sheet.iter_rows()
-    )
-    return io.BytesIO(text.getvalue().encode())

@@ -23,8 +23,9 @@ class Features(TableKind):
         from oncoprior.cohort.samples import read_sheet
 
         sheet, steps, barcodes = read_sheet(file, None, options.barcodes, options.samples)
-        values, encoding = encode_features(
-            sheet.rename_axis("sample"), str(file.path), options.columns, options.features
-        )
+        columns = options.columns
+        if isinstance(columns, str):
+            columns = [file.header[position] for position in file.matching(columns) if file.header[position] in sheet]
+        values, encoding = encode_features(sheet.rename_axis("sample"), str(file.path), columns, options.features)
         inferred = {"orientation": "samples_in_rows", "scale": "none", "ids": "as_is", "barcodes": barcodes}
         return Table(values, steps + encoding, inferred)
