@@ -1,7 +1,7 @@
 """What the reader of any kind of table is given, and what it returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ class ReadOptions:
     samples: list[str] | None  # the sheet's ids, which show where a file has its own
     features: Sequence[str] | None  # a saved model's columns, by which fields are encoded
     fields: Sequence[str] = ()  # columns of the sample sheet, which are never genes
-    trained: Mapping[str, str] | None = None  # how a saved model's own table was read
+    trained: Mapping[str, str] = field(default_factory=dict)  # how a saved model's own table was read
 
 
 @dataclass

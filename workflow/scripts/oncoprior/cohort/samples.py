@@ -27,7 +27,7 @@ from oncoprior.sources.cells import (
 )
 from oncoprior.sources.formats.base import Sheet
 from oncoprior.sources.formats.registry import open_sheet
-from oncoprior.sources.table_file import TableFile
+from oncoprior.sources.table_file import TableFile, sheet_steps
 from oncoprior.storage import PathLike
 
 PATIENT_COLUMNS = ("patient_id", "bcr_patient_barcode", "patient", "case_id", "subject_id")
@@ -49,9 +49,9 @@ def read_samples(
         tables[0].require(id_column)
     sheets, steps = [], []
     for table in tables:
-        sheet, sheet_steps, _ = read_sheet(table, id_column, barcodes)
+        sheet, own_steps, _ = read_sheet(table, id_column, barcodes)
         sheets.append((table.path, sheet))
-        steps += sheet_steps
+        steps += sheet_steps(table.path) + own_steps
     sheets = [(path, _by_sample(sheet, [other for _, other in sheets])) for path, sheet in sheets]
     joined = sheets[0][1]
     for path, sheet in sheets[1:]:

@@ -1,18 +1,21 @@
 """A table of measurements, as people have it, turned into samples x features."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import choose
 from oncoprior.cohort.kinds.registry import DEFAULT_KIND, table_kind
 from oncoprior.cohort.reading import ReadOptions, Table
 from oncoprior.cohort.scales import SCALES
+from oncoprior.errors import InputError
+from oncoprior.sources.cells import few
 from oncoprior.sources.formats.base import Request
 from oncoprior.sources.formats.registry import open_sheet, open_table
 from oncoprior.sources.gene_names import GeneNames
-from oncoprior.sources.table_file import TableFile
+from oncoprior.sources.table_file import TableFile, sheet_steps
 from oncoprior.storage import PathLike
 
 __all__ = ["Table", "read_table"]
@@ -26,25 +29,43 @@ def read_table(
     scale: str = "auto",
     ids: str = "auto",
     barcodes: str = "auto",
-    columns: Sequence[str] | None = None,
+    columns: str | Sequence[str] | None = None,
     samples: Iterable[str] | None = None,
     features: Sequence[str] | None = None,
     probes: PathLike | None = None,
     prefer: str = "auto",
     sheet: pd.DataFrame | None = None,
+    genes: Iterable[str] | None = None,
+    trained: Mapping[str, str] | None = None,
 ) -> Table:
-    """Read a table; docs/input-files.md has the rules. `columns` and `features` apply to the kind `features`.
+    """Read a table; docs/input-files.md has the rules.
 
-    Without a `kind`, the table is of the kind that its format holds, or else expression. `probes` is a platform's table
-    from probes to genes, `prefer` the scale to take from a file that has several, and `sheet` the cohort's.
+    Without a `kind`, the table is of the kind that its format holds, or else expression. `columns` is a list or a glob,
+    and `genes` are those to keep once the values are scaled. `probes` is a platform's table from probes to genes,
+    `prefer` the scale to take from a file that has several, and `sheet` the cohort's. For a saved model, `features`
+    are its columns and `trained` is what was inferred of its own table.
     """
     choose("orientation", orientation, ("auto", "genes_in_rows", "samples_in_rows"))
     choose("scale", scale, ("auto", *SCALES))
     choose("ids", ids, ("auto", "symbol", "entrez", "ensembl", "as_is"))
-    hint = None if samples is None else list(samples)
-    options = ReadOptions(names, orientation, scale, ids, barcodes, columns, hint, features)
+    hint = list(samples) if samples is not None else None if sheet is None else list(sheet.index)
+    fields = [] if sheet is None else list(sheet.columns)
+    options = ReadOptions(names, orientation, scale, ids, barcodes, columns, hint, features, fields, trained or {})
     if kind is not None and not table_kind(kind).has_genes:
-        return table_kind(kind).read(open_sheet(path), options)
-    file, kind = open_table(path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet))
-    reader = table_kind(kind or DEFAULT_KIND)
-    return reader.read(file, options) if isinstance(file, TableFile) else reader.take(file, options)
+        table = table_kind(kind).read(open_sheet(path), options)
+    else:
+        file, kind = open_table(path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet))
+        reader = table_kind(kind or DEFAULT_KIND)
+        table = reader.read(file, options) if isinstance(file, TableFile) else reader.take(file, options)
+    table.steps[:0] = sheet_steps(path)
+    if genes is not None:
+        _keep_genes(table, list(genes), names, path)
+    return table
+
+
+def _keep_genes(table: Table, genes: list[str], names: GeneNames, path: PathLike) -> None:
+    kept = table.values.columns.isin([*genes, *names.harmonise(genes)])
+    if not kept.any():
+        raise InputError(f"{path} has none of the listed genes ({few(genes)}); list some such as {few(table.values)}.")
+    table.steps.append(Step("listed genes", "genes", len(kept), int(kept.sum()), f"on the list of {len(genes)} genes"))
+    table.values = table.values.loc[:, kept]

@@ -51,7 +51,6 @@ class TableFile:
     start: int = 0  # lines above the header
     body: int = 0  # lines above the data
     quoted: bool = True
-    sheets: tuple[str, ...] = ()  # of a workbook: the one that is read, then the others
 
     @classmethod
     def open(cls, path: PathLike, quoted: bool = True) -> Self:
@@ -70,16 +69,7 @@ class TableFile:
         header, *rows = layout.rows
         if len(header) > MAX_COLUMNS:
             raise InputError(f"{path} has {len(header):,} columns, over the limit of {MAX_COLUMNS:,}; select fewer.")
-        return cls(Path(path), header, rows, layout.separator, layout.start, layout.body, quoted, sheets)
-
-    @property
-    def steps(self) -> list[Step]:
-        """The record of which sheet was read, where there was a choice."""
-        if len(self.sheets) < 2:
-            return []
-        other = f"{split_sheet(self.path)[0].name}#{self.sheets[1]}"
-        reason = f"{self.sheets[0]}, and not {few(self.sheets[1:], 8)}; to read another, name it as in {other}"
-        return [Step(READ_AS, "", None, None, reason, subject="sheet")]
+        return cls(Path(path), header, rows, layout.separator, layout.start, layout.body, quoted)
 
     def matching(self, columns: str | Sequence[str]) -> dict[int, str]:
         """The columns of a list or a glob, in any case. A glob's fixed prefix and suffix are cut from their names."""
@@ -228,6 +218,15 @@ class TableFile:
                 raise InputError(
                     f"{self.path}: the cell that starts {start!r} has no closing quote; add or remove one."
                 )
+
+
+def sheet_steps(path: PathLike) -> list[Step]:
+    """The record of which sheet of a workbook is read, where there is a choice."""
+    if Path(path).is_dir() or len(sheets := sheet_names(path)) < 2:
+        return []
+    other = f"{split_sheet(path)[0].name}#{sheets[1]}"
+    reason = f"{sheets[0]}, and not {few(sheets[1:], 8)}; to read another, name it as in {other}"
+    return [Step(READ_AS, "", None, None, reason, subject="sheet")]
 
 
 def _schema(types: Types) -> pa.Schema:
