@@ -1,6 +1,10 @@
 """Plain Snakemake from another directory, its own report, and the workflow as a module."""
 
+import shutil
+import threading
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -48,3 +52,24 @@ rule first_line:
     run(tmp_path, *SNAKEMAKE, "--cores", "1", "results/small/tasks/metabric_pam50/splits.parquet")
     assert not (tmp_path / "results/small/report.html").exists()
     assert (tmp_path / "header.txt").exists()
+
+
+def test_as_the_remote_module_that_snakedeploy_writes(tmp_path):
+    for folder in ("config", "profiles"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=ROOT)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        (tmp_path / "Snakefile").write_text(f"""
+configfile: "config/config.yaml"
+
+module oncoprior:
+    snakefile: "http://127.0.0.1:{server.server_port}/workflow/Snakefile"
+    config: config
+
+use rule * from oncoprior
+""")
+        assert "rule report:" in run(tmp_path, *SNAKEMAKE, "--dry-run")
+        splits = "results/first_run/tasks/metabric_pam50/splits.parquet"
+        run(tmp_path, *SNAKEMAKE, "--cores", "1", splits)
+        server.shutdown()
+    assert (tmp_path / splits).exists()
