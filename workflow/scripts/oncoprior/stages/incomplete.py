@@ -60,7 +60,8 @@ def _finished(parts: dict[str, Any]) -> dict[str, Any]:
 
 def _evaluate(job: Arguments) -> None:
     if folds := _finished(job["folds"]):
-        evaluate_task(**job | {"folds": folds})
+        job["folds"] = folds
+        evaluate_task(**job)
 
 
 def _enrich(job: Arguments, cause: str) -> None:
@@ -82,7 +83,8 @@ def _summarise(job: Arguments) -> None:
     job["complexes"] = {file: place for file, place in job["complexes"].items() if _exists(file)}
     if not _exists([job[key] for key in job.keys() & {"known_complexes", "gene_names"}]):
         job["known_complexes"] = None
-    gather_tables(**job | {"audited": _finished(job["audited"])})
+    job["audited"] = _finished(job["audited"])
+    gather_tables(**job)
 
 
 def _report(job: Arguments, gaps: Gaps) -> None:
