@@ -134,7 +134,7 @@ def _id_position(
 ) -> int:
     if id_column is not None and (named := table.find(id_column)) is not None:
         return named
-    if isinstance(table, Sheet):
+    if isinstance(table, Sheet) and samples is None:
         return 0
     filled = [position for position, column in enumerate(columns) if not is_missing(column, MISSING).all()] or [0]
     usual = [position for name in ID_COLUMNS for position in filled if table.keys[position] == key(name)]

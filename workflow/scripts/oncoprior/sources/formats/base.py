@@ -1,10 +1,8 @@
 """What a format is shown, and what it hands over."""
 
-import csv
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,14 +11,14 @@ import pandas as pd
 import pyarrow as pa
 
 from oncoprior.audit import Step
-from oncoprior.errors import InputError
+from oncoprior.sources.formats.platform import Platform
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.table_file import TableFile, Types
 from oncoprior.sources.text import magic, open_lines
 
 FORMAT = "format"  # the step that announces what was recognised
-_TOP_LINES = 12
-_TOP_CHARACTERS = 1 << 20
+_TOP_LINES = 60
+_TOP_CHARACTERS = 1 << 17
 
 
 class Source:
@@ -35,8 +33,8 @@ class Source:
         if magic(self.path).startswith(b"PAR1"):
             return []
         with open_lines(self.path) as text:
-            lines = iter(lambda: text.readline(_TOP_CHARACTERS), "")
-            return list(islice((line.strip() for line in lines if line.strip(' \t\n,;"')), _TOP_LINES))
+            lines = text.read(_TOP_CHARACTERS).split("\n", _TOP_LINES)[:_TOP_LINES]
+        return [line.strip() for line in lines if line.strip(' \t,;"')]
 
     @cached_property
     def table(self) -> TableFile:
@@ -44,6 +42,9 @@ class Source:
 
     def has(self, *columns: str) -> bool:
         return all(self.table.find(column) is not None for column in columns)
+
+    def has_any(self, *columns: str) -> bool:
+        return self.table.find(*columns) is not None
 
     def starts(self, *marks: str) -> bool:
         """Whether one of the first lines starts with one of `marks`, in quotes or not."""
@@ -60,6 +61,10 @@ class Request:
     prefer: str = "auto"  # the scale to take from a file that has several, where `scale` is not set
     probes: Path | None = None
     sheet: pd.DataFrame | None = None  # the cohort's, which may say whose each file of a folder is
+
+    @cached_property
+    def platform(self) -> Platform | None:
+        return Platform.read(self.probes) if self.probes else None
 
 
 @dataclass
@@ -87,9 +92,11 @@ class Sheet(TableFile):
         return pa.table({str(position): self.columns[position].cast(kind) for position, kind in types.items()})
 
 
-def sheet_of(path: Path, columns: Mapping[str, Sequence[str]], *steps: Step, separator: str = "\t") -> Sheet:
-    arrays = tuple(pa.array(list(column), pa.string()) for column in columns.values())
-    return Sheet(path, list(columns), [], separator, columns=arrays, steps=steps)
+def sheet_of(path: Path, columns: Iterable[tuple[str, Iterable[str]]], *steps: Step, separator: str = "\t") -> Sheet:
+    """`separator` is the file's, which tells its decimal mark."""
+    titles, cells = zip(*columns, strict=True)
+    arrays = tuple(pa.array(list(column), pa.string()) for column in cells)
+    return Sheet(path, list(titles), [], separator, columns=arrays, steps=steps)
 
 
 class Format(NamedTuple):
@@ -98,19 +105,10 @@ class Format(NamedTuple):
     read: Callable[[Source, Request], Measurements] | None = None
     sheet: Callable[[Source], Sheet] | None = None
     kinds: tuple[str, ...] = ()  # the kinds of table that it can be, the usual one first; none for any
+    # Reads several files as one table, given the sample that each holds. None where a folder of them makes no table.
+    gather: Callable[[Path, dict[str, Source], Request], Measurements] | None = None
 
 
 def note(reason: str) -> Step:
     """A choice that a format made, for the audit."""
     return Step(FORMAT, "", None, None, reason)
-
-
-def split_line(line: str) -> list[str]:
-    """The cells of a line outside a table, whatever separator a spreadsheet has given it."""
-    separator = min("\t;,", key=lambda mark: line.find(mark) if mark in line else len(line))
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
-    except csv.Error as error:
-        raise InputError(
-            f"The line that starts {line[:30]!r} cannot be read ({error}); fetch the file again."
-        ) from error

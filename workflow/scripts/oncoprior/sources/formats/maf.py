@@ -10,6 +10,7 @@ from oncoprior.audit import Step
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few, key
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
+from oncoprior.sources.formats.files import case_list
 from oncoprior.sources.table_file import TableFile
 from oncoprior.sources.text import open_lines
 
@@ -22,13 +23,11 @@ _SILENT = re.compile(
     r"silent|intron|utr|flank|igr|rna|targetedregion|spliceregion|synonymous|stream|intergenic|noncoding|retained"
 )
 _NOT_SOMATIC = {"germline", "loh", "wildtype"}
-_SEQUENCED = re.compile(r'"?(#sequenced_samples|case_list_ids):(.*)')
+_SEQUENCED = re.compile(r'"?(#\s*sequenced_samples|case_list_ids):(.*)', re.IGNORECASE)
 
 
 def recognise(source: Source) -> bool:
-    return source.has("Tumor_Sample_Barcode") and (
-        source.has("Variant_Classification") or source.has("Hugo_Symbol") or source.has("Consequence")
-    )
+    return source.has("Tumor_Sample_Barcode") and source.has_any("Variant_Classification", "Consequence", "Hugo_Symbol")
 
 
 def read(source: Source, request: Request) -> Measurements:
@@ -37,16 +36,34 @@ def read(source: Source, request: Request) -> Measurements:
     return mutated(source.path, calls, listed)
 
 
+def gather(folder: Path, files: dict[str, Source], request: Request) -> Measurements:
+    """The GDC gives each tumour a MAF, which is empty if nothing was called."""
+    parts = {sample: read_calls(source) for sample, source in files.items()}
+    own = [sample for sample, calls in parts.items() if calls["sample"].nunique() <= 1]
+    # A sheet may know a tumour by another name than its calls have.
+    renamed = {sample: parts[sample].assign(sample=sample) for sample in own if sample != _stem(files[sample].path)}
+    return mutated(folder, pd.concat((parts | renamed).values()), [sample for sample in own if parts[sample].empty])
+
+
+def _stem(path: Path) -> str:
+    return path.name.partition(".")[0]
+
+
 def read_calls(source: Source) -> pd.DataFrame:
     # Providers do not quote, and their annotations hold stray quotes.
     table = TableFile.open(source.path, quoted=source.table.separator != "\t")
     columns = {
         "sample": table.require("Tumor_Sample_Barcode"),
         "symbol": table.require("Hugo_Symbol", "Gene_Symbol", "Symbol"),
-        "effect": table.require("Variant_Classification", "Consequence"),
+        "effect": table.find("Variant_Classification", "Consequence"),
         "entrez": table.find("Entrez_Gene_Id"),
         "status": table.find("Mutation_Status"),
     }
+    if columns["effect"] is None:
+        raise InputError(
+            f"{source.path} has no column Variant_Classification, so silent calls cannot be told; annotate it with "
+            "vcf2maf, or add that column with Missense_Mutation in every row if all of its calls should count."
+        )
     calls = table.frame(columns).reindex(columns=list(columns), fill_value="")
     # MAFs that were joined end to end repeat their header.
     return calls[(calls["sample"] != "") & (calls["sample"] != table.header[columns["sample"] or 0])]
@@ -88,12 +105,6 @@ def mutated(path: Path, calls: pd.DataFrame, sequenced: list[str]) -> Measuremen
     return Measurements(path, values, samples.tolist(), symbols, entrez, scale="none", steps=steps)
 
 
-def case_list(path: Path) -> list[Path]:
-    """The list of sequenced samples that lies beside a cBioPortal study's MAF, if there is one."""
-    listed = path.parent / "case_lists" / "cases_sequenced.txt"
-    return [listed] if path.name.startswith("data_mutations") and listed.is_file() else []
-
-
 def _sequenced(path: Path) -> list[str]:
     with open_lines(path) as lines:
         for line in lines:
@@ -104,4 +115,4 @@ def _sequenced(path: Path) -> list[str]:
     return []
 
 
-FORMAT = Format("a MAF of mutation calls", recognise, read, kinds=("mutation",))
+FORMAT = Format("a MAF of mutation calls", recognise, read, kinds=("mutation",), gather=gather)
