@@ -137,7 +137,7 @@ def test_the_report_speaks_of_it_and_never_of_classes(tmp_path, reads):
     for words in ("dose from rna: 200 measured samples", "except for squared error.", "The estimates of"):
         assert words in text
     assert "they repeat the label: copy" in text
-    assert not re.findall(r"class|accuracy|1 is perfect", text)
+    assert not re.findall(r"(?i)class|accuracy|1 is perfect", text)
 
 
 def test_a_prior_that_lowers_its_error_helped():

@@ -19,7 +19,7 @@ from oncoprior.report.reporting import Reporting
 
 class Values(Outcome):
     columns = ("value",)
-    stratum = Stratum("quartile", "add samples")
+    stratum = Stratum("quartile", "quartiles", "add samples")
 
     def read(self, sheet, label, samples):
         return sheet.loc[samples, label].dropna().astype(float), []

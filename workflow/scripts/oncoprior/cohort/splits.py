@@ -20,10 +20,11 @@ class Stratum(NamedTuple):
     """How messages speak of a target's strata."""
 
     noun: str
+    plural: str
     remedy: str  # for one that is too small
 
 
-_ANY_STRATUM = Stratum("stratum", "add samples")
+_ANY_STRATUM = Stratum("stratum", "strata", "add samples")
 
 
 class UnevenFoldsError(InputError):

@@ -13,9 +13,9 @@ from oncoprior.cohort.columns import join_tables
 from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.tables import Table, read_table
+from oncoprior.cohort.targets.classes.predictions import probability_columns
 from oncoprior.config import lookup
 from oncoprior.errors import InputError
-from oncoprior.evaluate.predictions import probability_columns
 from oncoprior.explain.importance import strongest
 from oncoprior.models import MIN_COVERAGE
 from oncoprior.models.base import Model

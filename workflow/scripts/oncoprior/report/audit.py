@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from oncoprior.audit import table_steps
+from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.report.blocks import Block, Table, section
 from oncoprior.report.results import TaskResults
 from oncoprior.report.wording import count, listed
@@ -17,12 +18,13 @@ def audit_blocks(tasks: list[TaskResults], audit: pd.DataFrame) -> Iterator[Bloc
         (
             task.name,
             task.cohort,
-            count(task.class_sizes.sum()),
-            listed(f"{name} ({size:,})" for name, size in task.class_sizes.items()),
+            count(task.strata.sum()),
+            listed(f"{name} ({size:,})" for name, size in task.strata.items()),
         )
         for task in tasks
     ]
-    yield Table("", "", pd.DataFrame(rows, columns=["Task", "Cohort", "Samples", "Classes"]), (0, 1, 3))
+    strata = " or ".join(dict.fromkeys(Outcome.of(task.target).stratum.plural for task in tasks))
+    yield Table("", "", pd.DataFrame(rows, columns=["Task", "Cohort", "Samples", strata.capitalize()]), (0, 1, 3))
     parts = audit["of"].map(lambda path: "networks" if path.split("/")[-2] == "networks" else path.split("/")[0])
     for part, title in _PARTS.items():
         files = audit[parts == part].groupby("of", sort=False)

@@ -90,7 +90,3 @@ class TaskResults:
         """Samples of each stratum in the whole task, the largest first. Repeated splits leave some untested."""
         noun, steps = Outcome.of(self.target).stratum.noun, self.steps(f"tasks/{self.name}/splits")
         return pd.Series({step.subject: step.kept for step in steps if step.step == noun}, dtype=int)
-
-    @property
-    def class_sizes(self) -> pd.Series:
-        return self.strata

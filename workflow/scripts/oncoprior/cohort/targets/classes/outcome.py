@@ -21,7 +21,7 @@ MAX_CLASSES = 100
 
 
 class Classes(Outcome):
-    stratum = Stratum(CLASS, "list it under the task's merge or drop")
+    stratum = Stratum(CLASS, "classes", "list it under the task's merge or drop")
     leak_words = "they repeat the label or one of its classes"
     marker_words = "each alone all but separates a class"
 
