@@ -24,7 +24,7 @@ rule evaluate:
 
 
 rule external:
-    """One model, trained on one cohort and scored on another."""
+    """One model, trained on one cohort and applied to another."""
     input:
         unpack(lambda w: graphs_of(external_task(w, "train"), w.model) or prior_of(external_task(w, "train"), w.model)),
         splits=lambda w: rules.splits.output.target.format(task=external_task(w, "train").name),
@@ -32,8 +32,8 @@ rule external:
         test_splits=lambda w: rules.splits.output.target.format(task=external_task(w, "test").name),
         test_tables=lambda w: tables_of(external_task(w, "test")),
     output:
-        metrics=f"{RESULTS}/external/{{name}}/{{model}}/metrics.parquet",
-        listing=f"{RESULTS}/external/{{name}}/{{model}}/predictions.tsv",
+        predictions=f"{RESULTS}/external/{{name}}/{{model}}/predictions.parquet",
+        table=f"{RESULTS}/external/{{name}}/{{model}}/predictions.tsv",
     log:
         f"{LOGS}/external/{{name}}/{{model}}.log",
     conda:
@@ -48,3 +48,22 @@ rule external:
         tags=lambda w: {"validation": w.name, "model": w.model},
     script:
         "../workflow/scripts/validate_externally.py"
+
+
+rule score_external:
+    """That model's scores on the other cohort."""
+    input:
+        predictions=rules.external.output.predictions,
+    output:
+        metrics=f"{RESULTS}/external/{{name}}/{{model}}/metrics.parquet",
+    log:
+        f"{LOGS}/score_external/{{name}}/{{model}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
+    params:
+        code=lambda w: task_code("score_external.py", external_task(w, "train").name),
+        tags=lambda w: {"validation": w.name, "model": w.model},
+    script:
+        "../workflow/scripts/score_external.py"

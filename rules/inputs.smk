@@ -207,7 +207,9 @@ def controls_of(task, variant):
     for model in task.models if variant else []:
         if study.spec(model).slow_nulls and len(study.networks_of(model)) == 1:
             plans.append((model, "nulls"))
-    return [by_fold(rules.controls.output.target, task, model, control=name) for model, name in dict.fromkeys(plans)]
+    return [
+        by_fold(rules.score_controls.output.scores, task, model, control=name) for model, name in dict.fromkeys(plans)
+    ]
 
 
 def table_parts(wildcards):
@@ -228,7 +230,7 @@ def table_parts(wildcards):
         "neighbourhoods": [rules.explain.output.neighbourhoods.format(**each) for each in explained],
         "enrichment": expand(rules.enrich.output.enrichment, task=enriched),
         "evidence": expand(rules.enrich.output.evidence, task=enriched),
-        "external": [rules.external.output.metrics.format(**each) for each in pairs],
+        "external": [rules.score_external.output.metrics.format(**each) for each in pairs],
     }
 
 

@@ -59,7 +59,7 @@ rule controls:
         unpack(lambda w: training_data(tasks[w.task], w.model)),
         splits=rules.splits.output.target,
     output:
-        target=f"{FOLD}/{{control}}.parquet",
+        predictions=f"{FOLD}/{{control}}_predictions.parquet",
     log:
         f"{LOGS}/controls/{{task}}/{{model}}/{{control}}_{{fold}}.log",
     conda:
@@ -76,6 +76,25 @@ rule controls:
         tags=lambda w: dict(w.items()),
     script:
         "../workflow/scripts/fit_controls.py"
+
+
+rule score_controls:
+    """The scores of those fits."""
+    input:
+        predictions=rules.controls.output.predictions,
+        splits=rules.splits.output.target,
+    output:
+        scores=f"{FOLD}/{{control}}.parquet",
+    log:
+        f"{LOGS}/score_controls/{{task}}/{{model}}/{{control}}_{{fold}}.log",
+    conda:
+        "../envs/cpu.yaml"
+    resources:
+        **requests.of(per_input_mb=6),
+    params:
+        code=lambda w: task_code("score_controls.py", w.task),
+    script:
+        "../workflow/scripts/score_controls.py"
 
 
 rule final_model:

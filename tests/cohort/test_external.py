@@ -4,7 +4,7 @@ import pytest
 
 from oncoprior.stages.external import validate_externally
 from oncoprior.stages.tasks import prepare_task
-from oncoprior.storage import read_parquet, write_matrix, write_parquet
+from oncoprior.storage import read_details, write_matrix, write_parquet
 from tests.cohort.test_duplicates import calls, expression
 
 
@@ -28,5 +28,5 @@ def test_just_the_repeated_patients_are_not_scored(tmp_path, make, arms, repeate
         outside = 2 * (outside + 0.4 * random.normal(size=outside.shape)) + random.normal(size=400)
     tasks = *prepare(tmp_path, training, "T"), *prepare(tmp_path, outside, "N")
     recipe, tags = {"type": "logistic", "settings": {}}, {"validation": "away"}
-    validate_externally(*tasks, recipe, tags, tmp_path / "scores", tmp_path / "calls")
-    assert read_parquet(tmp_path / "scores").loc[0, "seen_in_training"] == repeated
+    validate_externally(*tasks, recipe, tags, tmp_path / "tested", tmp_path / "calls")
+    assert read_details(tmp_path / "tested")["counts"]["seen_in_training"] == repeated

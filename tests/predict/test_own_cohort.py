@@ -11,6 +11,7 @@ from oncoprior.cohort.dataset import Dataset
 from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.external import validate_externally
 from oncoprior.stages.final import package_model
+from oncoprior.stages.scores import score_external
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.stages.train import train_fold
 from oncoprior.storage import read_parquet
@@ -112,13 +113,14 @@ def test_external_validation_uses_shared_genes_and_classes(tmp_path_factory):
     outside = prepare(other, 0.5 * table.iloc[:, :50], labels.replace("C", "D"))
     recipe, tags = {"type": "logistic", "settings": {}}, {"validation": "away"}
     validate_externally(
-        *prepare(folder, *planted_cohort()), *outside, recipe, tags, folder / "scores", folder / "calls"
+        *prepare(folder, *planted_cohort()), *outside, recipe, tags, folder / "tested", folder / "calls"
     )
+    score_external(folder / "tested", tags, folder / "scores")
     accuracy = read_parquet(folder / "scores").set_index("metric").loc["accuracy"]
     assert accuracy[["genes", "classes", "samples"]].tolist() == [50, 2, 90]
     assert 0.9 < accuracy["low"] <= accuracy["mean"] <= accuracy["high"]
     with pytest.raises(InputError, match="the same patients"):
-        validate_externally(*outside, *outside, recipe, tags, folder / "scores", folder / "calls")
+        validate_externally(*outside, *outside, recipe, tags, folder / "tested", folder / "calls")
 
 
 def test_init_then_check_audits_a_cohort(tmp_path):
@@ -179,7 +181,8 @@ def test_renamed_training_patients_are_not_scored_as_external(tmp_path_factory):
     mixed = [pd.concat([new, old[:30].add_prefix("again ", axis=0)]) for new, old in zip(fresh, training, strict=True)]
     recipe, tags = {"type": "logistic", "settings": {}}, {"validation": "away"}
     validate_externally(*prepare(folder, *training), *prepare(other, *mixed), recipe, tags, folder / "a", folder / "b")
-    assert read_parquet(folder / "a").loc[0, ["samples", "seen_in_training"]].tolist() == [120, 30]
+    score_external(folder / "a", tags, folder / "c")
+    assert read_parquet(folder / "c").loc[0, ["samples", "seen_in_training"]].tolist() == [120, 30]
 
 
 def test_batches_give_the_calls_of_one_pass(saved, new, monkeypatch):

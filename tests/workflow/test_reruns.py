@@ -59,11 +59,11 @@ NEW_METRIC = {
 }
 
 
-def test_a_new_metric_retrains_no_fold(demo, checkout):
+def test_a_new_metric_refits_nothing(demo, checkout):
     for file, addition in NEW_METRIC.items():
         jobs = dict(after_edit(demo, checkout, file, addition))
     assert "evaluate" in jobs
-    assert not jobs.keys() & {"splits", "train", "fuse", "explain", "final_model"}
+    assert not jobs.keys() & {"splits", "train", "fuse", "explain", "final_model", "controls", "external"}
 
 
 def test_a_change_to_enrichment_refits_nothing(demo, checkout):

@@ -21,11 +21,11 @@ _GATHERING = ("evaluate", "enrich", "summary", "report")
 _LOSSES = {
     "train": "scores",
     "fuse": "scores",
-    "controls": "test of the prior",
+    "score_controls": "test of the prior",
     "explain": "explanations",
     "enrich": "enrichment and disease evidence, in whole or in part",
     "final_model": "model for new patients",
-    "external": "external validation",
+    "score_external": "external validation",
     "provenance": "provenance",
 }
 

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from oncoprior.cohort.dataset import Dataset
-from oncoprior.evaluate.controls import score_fits
 from oncoprior.knowledge import nulls
 from oncoprior.knowledge.gene_sets import load_sets, restrict_sets
 from oncoprior.knowledge.network import Network
@@ -31,7 +30,7 @@ def fit_controls(
     recipe: dict[str, Any],
     null_count: int,
     tags: dict[str, str],
-    target: str,
+    predictions: str,
     tables: Sequence[str] = (),
     graphs: Sequence[str] = (),
     networks: Sequence[str] = (),
@@ -46,7 +45,7 @@ def fit_controls(
         np.random.SeedSequence(recipe["settings"]["seed"]).generate_state(null_count or number + 1).tolist()[number:]
     )
     if complexes:
-        unfinished = Path(target).with_suffix(".unfinished")
+        unfinished = Path(predictions).with_suffix(".unfinished")
         with progress_folder(unfinished, [recipe, seeds, version], [splits, *tables, complexes]) as progress:
             outcomes = list(_on_complexes(data, fold, recipe, complexes, seeds, not null_count, progress))
     else:
@@ -58,8 +57,8 @@ def fit_controls(
         for prior, own in groupby(outcomes, itemgetter(0))
         for replicate, (_, predicted) in enumerate(own)
     ]
-    predictions = tagged(pd.concat(parts, ignore_index=True), task=tags["task"], model=tags["model"])
-    write_parquet(score_fits(predictions, data.plan, data.target), target)
+    fits = tagged(pd.concat(parts, ignore_index=True), task=tags["task"], model=tags["model"])
+    write_parquet(fits, predictions)
 
 
 def _on_complexes(

@@ -1,4 +1,4 @@
-"""Training on one cohort and scoring on another, on the genes and labels that they share."""
+"""Training on one cohort and predicting another, on the genes and labels that they share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +8,11 @@ import pandas as pd
 from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.errors import InputError
-from oncoprior.evaluate.bootstrap import bootstrap
 from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
 from oncoprior.predict.profile import Profile
 from oncoprior.stages.model_inputs import load_dataset, load_prior
-from oncoprior.storage import read_by_sample, read_details, read_matrix, tagged, write_parquet, write_tsv
+from oncoprior.storage import read_by_sample, read_details, read_matrix, write_parquet, write_tsv
 
 
 def validate_externally(
@@ -23,8 +22,8 @@ def validate_externally(
     test_tables: list[str],
     recipe: dict[str, Any],
     tags: dict[str, str],
-    metrics: str,
-    listing: str,
+    predictions: str,
+    table: str,
     graphs: Sequence[str] = (),
     **priors: Any,
 ) -> None:
@@ -54,11 +53,11 @@ def validate_externally(
     prior = load_prior(data, graphs, **priors)
     model = make_model(recipe["type"], **recipe["settings"], **prior).fit(*data.fitting_rows(FINAL))
     roles = pd.Series(TEST, labels.index, name="external")
-    predictions = outcome.prediction_table(labels, roles, Modelling.of(data.target).predict(model, outside))
-    write_tsv(predictions.drop(columns=["fold", "role"]), listing)
-    grouped = predictions.assign(group=test_plan.loc[labels.index, "group"].to_numpy())
+    tested = outcome.prediction_table(labels, roles, Modelling.of(data.target).predict(model, outside))
+    write_tsv(tested.drop(columns=["fold", "role"]), table)
+    grouped = tested.assign(group=test_plan.loc[labels.index, "group"].to_numpy())
     counts |= {"samples": len(labels), "seen_in_training": len(seen)}
-    write_parquet(tagged(bootstrap(grouped, data.target).assign(**counts), **tags), metrics)
+    write_parquet(grouped, predictions, target=data.target, counts=counts)
 
 
 def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
