@@ -1,98 +1,212 @@
-"""Which way a table runs, and what its genes are called."""
+"""The evidence that labels are genes, and what those genes are called."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import reduce
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from oncoprior.audit import Step
-from oncoprior.cohort.barcodes import is_barcode
-from oncoprior.cohort.samples import match_samples, tidy_id
+from oncoprior.audit import WARNING, Step
+from oncoprior.cohort.reading import ReadOptions
+from oncoprior.cohort.samples import tidy_id
+from oncoprior.cohort.scales import LOG_CEILING
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import MISSING_NUMBER, few, is_total
+from oncoprior.sources.annotations import FIELD, LOCUS, NOT_GENE, PROBE, PROBE_TITLE, SYMBOL, WORDS, named
+from oncoprior.sources.cells import MISSING_NUMBER, few, key
+from oncoprior.sources.gene_columns import ENTREZ_COLUMNS, GENE_COLUMNS
 from oncoprior.sources.gene_names import ENSEMBL, GeneNames, is_date, tidy
 
-# HTSeq's and STAR's totals, and GENCODE's all-zero copies of X genes on Y.
-_SUMMARY = re.compile(
-    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual|not_aligned"
-    r"|alignment_not_unique|ENS.*_PAR_Y",
-    re.IGNORECASE,
-)
 _NO_NAME = {"", "?", "---", *(word.upper() for word in MISSING_NUMBER)}
+_TITLES = list(map(key, (*ENTREZ_COLUMNS, *GENE_COLUMNS)))
+_SPECIES = {"ENSMUSG": "mouse", "ENSRNOG": "rat", "ENSDARG": "zebrafish", "ENSCAFG": "dog"}
+
+
+class Column(NamedTuple):
+    title: str
+    cells: list[str]
 
 
 class GeneLabels(NamedTuple):
     """What the file says about each gene. Columns that it lacks are None."""
 
-    symbol: list[str] | None
-    entrez: list[str] | None
-    ensembl: list[str] | None
+    symbol: list[str] | None = None
+    entrez: list[str] | None = None
+    ensembl: list[str] | None = None
+
+    @property
+    def written(self) -> list[str]:
+        """Each row's first label."""
+        return reduce(lambda ours, more: [a or b for a, b in zip(ours, more, strict=True)], filter(None, self))
+
+    def take(self, rows: np.ndarray) -> "GeneLabels":
+        return GeneLabels(*(column and np.array(column, object)[rows].tolist() for column in self))
 
 
-def is_summary(label: str) -> bool:
-    return bool(_SUMMARY.fullmatch(label)) or is_total(label)
+def _spread(labels: Sequence[str]) -> list[str]:
+    """Up to 2,000 distinct names from the whole length of a column, by which it is judged."""
+    distinct = list(dict.fromkeys(labels))
+    some = [label for label in distinct[:: 1 + len(distinct) // 2000] if label.upper() not in _NO_NAME]
+    return [label for label, total in zip(some, named(NOT_GENE, some), strict=True) if not total]
+
+
+def _mostly(pattern: str, labels: Sequence[str]) -> bool:
+    return bool(2 * named(pattern, labels).sum() > len(labels))
 
 
 def id_type(labels: Sequence[str]) -> str:
-    top = [label for label in map(tidy, labels[:2000]) if label not in _NO_NAME and not is_summary(label)]
-    if 2 * sum(bool(ENSEMBL.match(label)) for label in top) > len(top):
+    some = _spread(labels)
+    if _mostly(f"(?i)^{ENSEMBL.pattern}", some):
         return "ensembl"
-    return "entrez" if 2 * sum(bool(re.fullmatch(r"X?\d+([.,]0+)?", label)) for label in top) > len(top) else "symbol"
+    return "entrez" if _mostly(r"^X?\d+([.,]0+)?$", some) else "symbol"
 
 
 def count_genes(labels: Sequence[str], names: GeneNames, numbers: bool = False) -> int:
-    """How many labels surely name genes. Bare numbers count on request, as samples are often numbered too."""
-    words = [label for label in labels if numbers or label.strip("X.0123456789")]
+    """How many of the labels, or of 2,000, surely name genes. Numbers count on request, as samples have them too."""
+    words = [label for label in dict.fromkeys(labels) if numbers or (label[1:] and label.strip("X.0123456789"))]
+    # A saved model knows few genes, which a sample of the labels might miss.
+    words = _spread(words) if names.is_complete else words
     ensembl = sum(bool(ENSEMBL.match(label)) for label in words)
     return ensembl if names.is_empty else max(ensembl, int(pd.notna(names.resolve(words, aliases=False)).sum()))
 
 
-def infer_orientation(
-    rows: list[list[str]], header: list[str], names: GeneNames, samples: Iterable[str] | None, titled: bool, source: str
-) -> str:
-    """Weigh the evidence, surest first. `rows` are the label columns; `titled` is whether one is headed as genes."""
-    known = [] if samples is None else list(samples)
-    height = len(rows[0])
+def gene_columns(labels: list[Column], options: ReadOptions) -> list[Column]:
+    """The columns that are titled as genes, then those that hold genes, the one with the most first."""
+    titled = sorted((c for c in labels if key(c.title) in _TITLES), key=lambda c: _TITLES.index(key(c.title)))
+    counts = [(count_genes(c.cells, options.names), c) for c in labels if c not in titled and len(labels) > 1]
+    counts.sort(key=lambda pair: -pair[0])
+    return titled + [column for count, column in counts if count > max(1, min(20, len(set(column.cells)) / 2))]
 
-    def evidence() -> Iterable[tuple[float, float]]:
-        """Pairs of weights, for genes in rows and for genes in columns."""
-        yield sum(map(is_barcode, header)), max(sum(map(is_barcode, labels)) for labels in rows)
-        down, across = max(count_genes(labels, names) for labels in rows), count_genes(header, names)
-        # Samples called C2 or F3 are gene symbols by accident.
-        yield down * (down > min(20, height / 2)), across * (across > min(20, len(header) / 2))
-        yield titled, 0
-        yield len(match_samples(header, known)), max(len(match_samples(labels, known)) for labels in rows)
-        yield max(count_genes(labels, names, True) for labels in rows), count_genes(header, names, True)
-        yield height, len(header)
 
-    for in_rows, in_columns in evidence():
-        if max(in_rows, in_columns) > 2 * min(in_rows, in_columns):
-            return "genes_in_rows" if in_rows > in_columns else "samples_in_rows"
-    raise InputError(
-        f"{source}: cannot tell whether the genes are the rows ({few(rows[0])}) or the columns ({few(header)}); "
-        "set orientation to genes_in_rows or samples_in_rows."
-    )
+def choose_ids(labels: list[Column], options: ReadOptions, path: Path) -> tuple[GeneLabels, list[Step]]:
+    """The columns that identify the genes. Unless the kind of id is set, they must prove to be genes."""
+    ids, names = options.ids, options.names
+    if ids == "as_is":
+        return GeneLabels(labels[0].cells), []
+    found: dict[str, Column] = {}
+    # R and pandas put row numbers first.
+    for column in gene_columns(labels, options) or labels[labels[0].cells[:2] in (["0", "1"], ["1", "2"]) :][:1]:
+        found.setdefault(id_type(column.cells), column)
+    if ids != "auto" and ids not in found:
+        return GeneLabels(**{ids: labels[0].cells}), []
+    found = found or {"entrez": labels[0]}
+    # GISTIC's "Gene ID" is no Entrez id, so beside names only a clear title counts.
+    said = "entrez" in found and (ids == "entrez" or key(found["entrez"].title) in map(key, ENTREZ_COLUMNS))
+    if len(found) > 1 and (not said or ids == "ensembl"):
+        found.pop("entrez", None)
+    genes = GeneLabels(**{kind: column.cells for kind, column in found.items() if ids != "symbol" or kind == ids})
+    if ids != "auto" or names.is_empty or said or "ensembl" in found:
+        return genes, []
+    column = next(iter(found.values()))
+    some = _spread(column.cells)
+    advice = "set probes to a table from them to genes, or ids to as_is to keep them"
+    if "entrez" in found and not _are_entrez(column.title, some, options):
+        raise InputError(
+            f"{path} names its genes by numbers ({few(some)}), and nothing says that they are Entrez ids; "
+            f"set ids to entrez if they are. If they are probe ids, {advice}."
+        )
+    if _mostly(PROBE, some):
+        raise InputError(f"{path} has probe or transcript ids in place of genes ({few(some)}); {advice}.")
+    # A panel's or a saved model's names cannot judge a file, and a few names may be made up.
+    if "entrez" in found or not names.is_complete or len(some) < 50 or _mostly(r"(?i)^(g|gn|gene|f|x|v)_?\d+$", some):
+        return genes, []
+    share = pd.notna(names.resolve(some)).mean()
+    doubt = f"only {share:.0%} of the names in {path.name} are known genes"
+    if share < 0.2:
+        raise InputError(f"{path}: {doubt} (it has {few(some)}). If they are probe ids, {advice}.")
+    return genes, [Step("unknown genes", "", None, None, doubt, WARNING)] * int(share < 0.5)
+
+
+def _are_entrez(title: str, numbers: list[str], options: ReadOptions) -> bool:
+    """Most small numbers are some gene's id, so that only a title, or nearly all of many, says that they are."""
+    numbers = [tidy_id(number.lstrip("X")) for number in numbers]
+    if re.search(PROBE_TITLE, title) or numbers[:4] in (list("0123"), list("1234")):
+        return False
+    known = [number for number in numbers if number in options.names.known or number in options.names.other_entrez]
+    titled = key(title) in _TITLES or options.trained.get("ids") == "entrez"
+    # No array numbers its spots as high as most newer genes' ids.
+    newer = sum(len(number) > 5 for number in known) >= 20
+    return len(known) >= (len(numbers) / 2 if newer else 0.9 * (len(numbers) + 5 * (not titled)))
+
+
+def other_species(genes: GeneLabels, names: GeneNames) -> str | None:
+    """What shows that the genes are not the gene table's species', though many have a human gene's name."""
+    if names.is_empty:
+        return None
+    foreign = [label for label in _spread(genes.ensembl or []) if re.match(r"ENS[A-Z]+G\d", label)]
+    if foreign and not any(names.resolve(foreign)):
+        return f"{_SPECIES.get(foreign[0][:7], 'another species')}'s Ensembl ids ({few(foreign)})"
+    symbols, rodent = _spread(genes.symbol or []), r"^[A-Z][a-z][a-z\d.-]*$"
+    # Made-up names such as Gene1 are spelled alike.
+    if _mostly(rodent, symbols) and not _mostly(rodent, list(names.locations)) and count_genes(symbols, names) > 2:
+        return f"symbols spelled as a mouse's or a rat's are ({few(symbols)})"
+    return None
+
+
+def in_model(labels: Sequence[str], options: ReadOptions) -> np.ndarray:
+    """Which labels a saved model has among its columns, and so must be given, whatever they are."""
+    features = set(map(tidy, options.features or []))
+    return np.array([tidy(label) in features for label in labels], bool) if features else np.zeros(len(labels), bool)
+
+
+def find_fields(
+    labels: list[str], values: np.ndarray, worded: list[int], options: ReadOptions, path: Path
+) -> tuple[np.ndarray, list[str]]:
+    """Which rows of genes x samples describe the samples; and the names of those that only the sample sheet gave away.
+
+    The others are told by their names, so that a saved model, which knows fewer genes, leaves out the same rows.
+    """
+    names, cells, highest = options.names, pd.Index(labels, dtype=object), np.fmax.reduce(values, axis=1)
+
+    def unknown(rows: np.ndarray) -> np.ndarray:
+        """Those of `rows` that no gene table, and no saved model, takes for a gene."""
+        rows, asked = rows.copy(), cells[rows]
+        strange = names.is_empty | pd.isna(names.resolve(asked, aliases=False))
+        rows[rows] = strange & ~named(LOCUS, asked) & ~in_model(asked, options)
+        return rows
+
+    fields = np.isnan(highest) & named("^(#|$)", labels)
+    if values.shape[1] > 1:
+        fields |= unknown(np.isnan(highest) & (np.bincount(worded, minlength=len(labels)) > 0))
+    # Pathways and made-up genes may well be named in words.
+    if 10 * named(SYMBOL, labels).sum() > len(labels):
+        fields |= named(FIELD, labels) & ~in_model(labels, options)
+        if 2 * (wordy := named(WORDS, labels) & ~fields).sum() < (~fields).sum():
+            fields |= unknown(wordy)
+    listed = unknown(cells.isin(options.fields) & ~fields)
+    if listed.sum() > (0.9 if names.is_complete else 0.5) * (~fields).sum():
+        listed[:] = False  # the file is its own sheet, and no name tells its genes from its fields
+    listed |= cells.isin(options.trained.get("not genes", "").split("; ")) & (cells != "")
+    fields |= listed
+    large = (highest > LOG_CEILING) & ~fields
+    rare = options.scale == "auto" and names.is_complete and 0 < large.sum() < min(50, (~fields).sum() / 4)
+    if rare and unknown(large)[large].all() and (np.nanmedian(values[large], axis=1) > LOG_CEILING).any():
+        raise InputError(
+            f"{path}: {few(cells[large])} is no known gene, and has far larger values than the genes have; "
+            "remove it if it is no measurement, or set scale to log if it is one."
+        )
+    return fields, cells[listed].tolist()
 
 
 def name_genes(labels: GeneLabels, names: GeneNames) -> tuple[np.ndarray, list[Step]]:
     """The final name of each gene, or an empty one where it has none that can be trusted."""
-    size = len(next(column for column in labels if column is not None))
+    size = len(labels.written)
     symbols, entrez, ensembl = (
         [""] * size if column is None else ["" if name in _NO_NAME else name for name in map(tidy, column)]
         for column in labels
     )
     entrez = [tidy_id(number.lstrip("X")) for number in entrez]
     entrez = [number if number.isdigit() and number != "0" else "" for number in entrez]
-    # Among symbols, a five-digit number is a date's serial number and not an Entrez id.
+    # Among symbols a number is no Entrez id, and one of five digits is a date's serial number.
     dated = [is_date(symbol) or (len(symbol) == 5 and symbol.isdigit()) for symbol in symbols]
     symbols = ["" if date else symbol for symbol, date in zip(symbols, dated, strict=True)]
     uses = Counter(symbols)
     full, own = [], []
     for symbol, number, stable in zip(symbols, entrez, ensembl, strict=True):
-        full.append(f"{symbol}|{stable}" if symbol and stable else symbol or stable)
+        full.append(f"{symbol}|{stable}" if symbol and stable else stable or symbol * (not symbol.isdigit()))
         own.append(full[-1] if symbol and stable and uses[symbol] > 1 else symbol or stable or number)
     final = np.array(own, object)
     steps = []

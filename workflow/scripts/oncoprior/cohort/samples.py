@@ -33,8 +33,14 @@ from oncoprior.storage import PathLike
 PATIENT_COLUMNS = ("patient_id", "bcr_patient_barcode", "patient", "case_id", "subject_id")
 ID_COLUMNS = (
     *("sample_id", "sample", "pan.samplesID", "METABRIC.ID", "sample_name", "sample_barcode", "barcode"),
+    *("model_id", "depmap_id"),
     *PATIENT_COLUMNS,
     "id",
+)
+_FILE_ENDING = re.compile(
+    r"([._-]?Aligned|[._-](sort(ed)?(ByCoord)?|out|(de|rm|mark)dups?|md|star|hisat2?|hg\d\d|grch\d\d|genome|final))*"
+    r"\.(bam|sam|cram|cel|rcc)(\.gz)?$",
+    re.IGNORECASE,
 )
 
 
@@ -102,11 +108,22 @@ def tidy_id(sample: str) -> str:
     return sample[:-2] if sample.endswith((".0", ",0")) and sample[:-2].isdigit() else sample
 
 
+def sample_names(written: list[str]) -> tuple[list[str], list[Step]]:
+    """Samples that are named by their files go by the file's own name, or by the folder that tells them apart."""
+    paths = [re.split(r"[/\\]", _FILE_ENDING.sub("", name)) for name in written]
+    if all(map(_FILE_ENDING.search, written)):
+        for depth in range(1, min(map(len, paths), default=0) + 1):
+            if len(set(short := [path[-depth] for path in paths])) == len(set(written)) and all(short):
+                reason, example = "without their files' folders and endings", few(short, 1)
+                return short, [Step("sample names", "samples", len(short), len(short), reason, examples=example)]
+    return [tidy_id(name) for name in written], []
+
+
 def match_samples(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, str]:
     """Pair ids that are equal, and then those that alone on each side differ by case, R's names or leading zeros."""
     ordered, free = list(table_ids), set(sheet_ids)
     pairs: dict[str, str] = {}
-    spellings: list[Callable[[str], str]] = [str, fold, _unmangled, _unpadded]
+    spellings: list[Callable[[str], str]] = [str, fold, _unmangled, _unpadded, _unfiled]
     for spelling in spellings:
         if not free or len(pairs) == len(ordered):
             break
@@ -127,6 +144,10 @@ def _unpadded(name: str) -> str:
     """A spreadsheet turns 007 into 7."""
     name = _unmangled(name)
     return name.lstrip("0") if name.isdigit() else name
+
+
+def _unfiled(name: str) -> str:
+    return _unpadded(sample_names([name])[0][0])
 
 
 def _id_position(
@@ -150,7 +171,11 @@ def _id_position(
         return max(choices, key=lambda p: len(match_samples(map(patient_of, columns[p].to_pylist()), patients)))
     if numbered and not usual and looks_numeric(columns[candidates[0]]).all():
         return filled[0]
-    return (distinct or candidates)[0]
+    chosen = (distinct or candidates)[0]
+    # Patients who repeat do not name the rows, if the first column can.
+    if table.keys[chosen] in map(key, PATIENT_COLUMNS) and len(columns[chosen].unique()) < len(columns[chosen]):
+        return filled[0] if not numbered and len(columns[filled[0]].unique()) == len(columns[chosen]) else chosen
+    return chosen
 
 
 def _canonical(column: pa.Array, separator: str) -> pd.Series:

@@ -12,7 +12,7 @@ SCALES = ("counts", "linear", "log", "zscore", "none")
 DESCRIPTIONS = {"counts": "counts become log2(CPM + 1)", "linear": "linear values become log2(x + 1)"}
 
 # A log2 value over this would be a billion in linear units.
-_LOG_CEILING = 30
+LOG_CEILING = 30
 _LINEAR_SHARE = 0.002
 _VOTERS = 200
 # On fewer genes, samples of one scale can look unlike each other.
@@ -28,7 +28,10 @@ def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
         return "log"
     scale, count = tally.most_common(1)[0]
     if scale == "unclear":
-        raise InputError(f"{source} has both negative and very large values; set scale to one of {', '.join(SCALES)}.")
+        raise InputError(
+            f"{source} has large values on both sides of zero; set scale to linear to raise the negative ones to zero "
+            "and take logs, or to none to keep them as they are."
+        )
     unlogged = tally["counts"] + tally["linear"]
     if min(unlogged, tally.total() - unlogged) > 0.1 * tally.total() and len(values) >= _MIN_GENES:
         odd = next(name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != (scale in DESCRIPTIONS))
@@ -36,7 +39,7 @@ def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
             f"{source} mixes scales: {count} samples look like {scale} but {odd!r} like {votes[odd]}; "
             "bring them to one unit, or set scale."
         )
-    return scale
+    return "linear" if scale == "counts" and np.fmin.reduce(values, axis=None) < 0 else scale
 
 
 def stray_samples(values: np.ndarray, samples: list[str], scale: str) -> list[Step]:
@@ -45,7 +48,7 @@ def stray_samples(values: np.ndarray, samples: list[str], scale: str) -> list[St
         return []
     unlogged = scale in DESCRIPTIONS
     # Counting large values clears nearly every sample at a fraction of the cost of judging it.
-    large = sum((values[start : start + 256] > _LOG_CEILING).sum(0) for start in range(0, len(values), 256))
+    large = sum((values[start : start + 256] > LOG_CEILING).sum(0) for start in range(0, len(values), 256))
     suspects = np.flatnonzero(large < max(2, _LINEAR_SHARE * len(values)) if unlogged else large)
     votes = {samples[suspect]: _sample_scale(values[:, suspect]) for suspect in suspects}
     odd = [name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != unlogged]
@@ -62,7 +65,7 @@ def _sample_scale(values: np.ndarray) -> str | None:
     values = values[~np.isnan(values)]
     if not values.any():
         return None
-    negative, large = (values < 0).mean(), (values > _LOG_CEILING).sum()
+    negative, large = (values < 0).mean(), (values > LOG_CEILING).sum()
     if negative > 0.1:
         low, median, high = np.sort(values)[len(values) * np.arange(1, 4) // 4]
         if abs(median) < 1.5 and high - low < 3:
@@ -71,8 +74,11 @@ def _sample_scale(values: np.ndarray) -> str | None:
     # A few wild cells in logged data must not make it linear.
     if large < max(2, _LINEAR_SHARE * len(values)) and not (large and (whole or len(values) < 5)):
         return "log"
+    # Subtracting the background leaves some intensities below zero, whereas centring leaves half of them there.
+    if negative > 0.05 and large <= 0.05 * len(values):
+        return "log"
     if negative:
-        return "unclear" if large > 0.05 * len(values) else "log"
+        return "unclear" if negative > 0.4 else "linear"
     return "counts" if whole or _are_estimated_counts(values) else "linear"
 
 
@@ -87,13 +93,22 @@ def to_log_scale(values: np.ndarray, scale: str, source: str) -> list[Step]:
     """Transform genes x samples in place."""
     if scale not in DESCRIPTIONS:
         return []
+    reason = DESCRIPTIONS[scale]
     if np.fmin.reduce(values, axis=None) < 0:
-        raise InputError(
-            f"{source} has negative values, so it cannot be on the scale {scale}; set scale to log or zscore."
-        )
+        if (small := np.fmax.reduce(values, axis=None) <= LOG_CEILING) or scale == "counts":
+            advice = "set scale to log or zscore" if small else "set scale to linear"
+            raise InputError(f"{source} has negative values, so it cannot be on the scale {scale}; {advice}.")
+        reason += f", once {(values < 0).sum():,} negative ones are raised to zero"
+        np.maximum(values, 0, out=values)
     if scale == "counts":
         library = np.sum(values, axis=0, dtype=np.float64, where=~np.isnan(values))
         values *= (1e6 / np.where(library > 0, library, 1)).astype(np.float32)
     values += 1
     np.log2(values, out=values)
-    return [Step("scale", "genes", len(values), len(values), DESCRIPTIONS[scale])]
+    return [Step("scale", "genes", len(values), len(values), reason)]
+
+
+def sum_logged(rows: np.ndarray) -> np.ndarray:
+    """The log2(x + 1) that the sum of several rows has, from their own."""
+    total = np.nansum(np.exp2(rows, dtype=np.float64) - 1, axis=0)
+    return np.where(np.isnan(rows).all(0), np.nan, np.log2(total + 1))

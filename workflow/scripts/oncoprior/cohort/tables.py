@@ -9,6 +9,7 @@ from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import choose
 from oncoprior.cohort.kinds.registry import DEFAULT_KIND, table_kind
 from oncoprior.cohort.reading import ReadOptions, Table
+from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.scales import SCALES
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
@@ -58,9 +59,27 @@ def read_table(
         reader = table_kind(kind or DEFAULT_KIND)
         table = reader.read(file, options) if isinstance(file, TableFile) else reader.take(file, options)
     table.steps[:0] = sheet_steps(path)
+    if sheet is not None:
+        _join_sheet(table, sheet)
     if genes is not None:
         _keep_genes(table, list(genes), names, path)
     return table
+
+
+def _join_sheet(table: Table, sheet: pd.DataFrame) -> None:
+    """Where the table knows its samples by another column of the sheet, give them the sheet's ids."""
+    samples = table.values.index
+    if 2 * (matched := len(match_samples(samples, sheet.index))) >= min(len(samples), len(sheet)):
+        return
+    for title, column in sheet.items():
+        ids = column.dropna().astype(str).drop_duplicates(keep=False)
+        pairs = match_samples(samples, ids) if 2 * len(ids) > column.count() else {}
+        if len(pairs) > max(2 * matched, min(len(samples), len(ids)) / 2):
+            owners = pd.Series(ids.index, ids)[list(pairs.values())]
+            table.values = table.values.loc[list(pairs)].set_axis(pd.Index(owners, name="sample"))
+            reason = f"the table's samples are in the sheet's column {title!r}; set id_column to name them by it"
+            table.steps.append(Step("sample ids", "samples", len(samples), len(pairs), reason))
+            return
 
 
 def _keep_genes(table: Table, genes: list[str], names: GeneNames, path: PathLike) -> None:

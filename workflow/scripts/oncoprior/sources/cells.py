@@ -63,21 +63,21 @@ def is_missing(cells: pa.Array, words: list[str] = MISSING_NUMBER) -> np.ndarray
 
 
 def looks_numeric(cells: pa.Array) -> np.ndarray:
-    return _matches(_ungrouped(cells), _NUMBER)
+    return matches(_ungrouped(cells), _NUMBER)
 
 
 def decimal_mark(cells: pa.Array, separator: str, where: str) -> str:
     """Whether the numbers among `cells` have a decimal point or comma; the other mark groups thousands."""
     cells = _ungrouped(cells)
-    cells = cells.filter(_matches(cells, _NUMBER))
+    cells = cells.filter(matches(cells, _NUMBER))
     marked = {mark: cells.filter(pc.match_substring(cells, mark)) for mark in ".,"}
     for mark, other in (".,", ",."):
-        grouped = _matches(marked[mark], _grouped(mark))
+        grouped = matches(marked[mark], _grouped(mark))
         if not grouped.all():
-            several = _matches(marked[mark], rf"\{mark}.*\{mark}").any()
+            several = matches(marked[mark], rf"\{mark}.*\{mark}").any()
             return other if several else mark
     for mark, other in (".,", ",."):
-        if _matches(marked[mark], rf"\{mark}.*[.,]").any():
+        if matches(marked[mark], rf"\{mark}.*[.,]").any():
             return other
     # Only forms such as 1,234 are left. The separator tells which mark is usual, and the other is decimal too if
     # nearly all of many numbers have it. Beside whole numbers in the hundreds, either may well group thousands.
@@ -86,7 +86,7 @@ def decimal_mark(cells: pa.Array, separator: str, where: str) -> str:
     if not len(marked[mark]):
         return "."
     expected = mark == usual or (not len(marked[usual]) and len(marked[mark]) >= max(20, 0.9 * len(cells)))
-    if not separator or (expected and not _matches(cells, r"^[1-9]\d\d$").any()):
+    if not separator or (expected and not matches(cells, r"^[1-9]\d\d$").any()):
         return mark
     raise InputError(
         f"{where}: {marked[mark][0].as_py()!r} could be a decimal or have a thousands separator; "
@@ -98,10 +98,10 @@ def with_points(cells: pa.Array, mark: str) -> pa.Array:
     """Numbers spelled with a decimal point and no grouping. Whatever else is in `cells` becomes null."""
     other = "," if mark == "." else "."
     cells = _ungrouped(cells)
-    cells = pc.if_else(_matches(cells, _grouped(other)), pc.replace_substring(cells, other, ""), cells)
+    cells = pc.if_else(matches(cells, _grouped(other)), pc.replace_substring(cells, other, ""), cells)
     # A lone point among decimal commas, or the reverse, can only be decimal once grouping is ruled out.
     cells = pc.replace_substring(cells, ",", ".")
-    return pc.if_else(_matches(cells, _PLAIN), cells, None)
+    return pc.if_else(matches(cells, _PLAIN), cells, None)
 
 
 def _grouped(mark: str) -> str:
@@ -111,12 +111,12 @@ def _grouped(mark: str) -> str:
 
 def _ungrouped(cells: pa.Array) -> pa.Array:
     """Without typographic minus signs, or spaces and apostrophes between thousands."""
-    if not _matches(cells, r"\x{2212}|\d[ '\x{a0}\x{202f}\x{2019}]\d").any():
+    if not matches(cells, r"\x{2212}|\d[ '\x{a0}\x{202f}\x{2019}]\d").any():
         return cells
     cells = pc.replace_substring(cells, "\u2212", "-")
-    spaced = _matches(cells, r"^[+-]?\d{1,3}([ '\x{a0}\x{202f}\x{2019}]\d{3})+([.,]\d+)?$")
+    spaced = matches(cells, r"^[+-]?\d{1,3}([ '\x{a0}\x{202f}\x{2019}]\d{3})+([.,]\d+)?$")
     return pc.if_else(spaced, pc.replace_substring_regex(cells, r"[^\d.,+-]", ""), cells)
 
 
-def _matches(cells: pa.Array, pattern: str) -> np.ndarray:
+def matches(cells: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)

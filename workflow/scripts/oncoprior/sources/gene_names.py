@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,9 @@ from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike, read_arrow, write_parquet
 
 ENSEMBL = re.compile(r"(ENS[A-Z]*G\d{6,})(\.\d+)?")
+# Between the names in TP53|7157, TP53 (7157), R's TP53..7157. and ENSG00000141510_TP53.
+_JOINT = re.compile(r"\||\s*\((?=[^()]+\)$)|\)$|\.\.(?=\d+\.$)|(?<=\d)\.$|(?<=G\d{11})[ _:;-]+|[ _:;-]+(?=ENS\w+$)")
+_UNIPROT = re.compile(r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(-\d+)?")
 _ENTREZ = re.compile(r"X?(\d+)([.,]0+)?")
 _BAND = re.compile(r"(\d+|X|Y)(?:([pq])(\d+(?:\.\d+)?|ter)?|cen|\b)")
 _MONTH = "(JAN|FEB|MAR|MÄR|MRZ|APR|SEP|OCT|OKT|NOV|DEC|DEZ)[A-Z]{0,6}"
@@ -54,6 +58,11 @@ class GeneNames:
     def is_empty(self) -> bool:
         return not self.known and not self.other_entrez
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether this is a whole genome's table, so that a name which it lacks is probably no gene's."""
+        return len(self.locations) > 10_000 and not self.other_entrez
+
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Read HGNC's complete set or cBioPortal's gene table."""
@@ -63,6 +72,7 @@ class GeneNames:
             "entrez": table.require("entrez_id", "NCBI gene ID"),
             "ensembl": table.find("ensembl_gene_id", "ensembl_id"),
             "hgnc": table.find("hgnc_id"),
+            "uniprot": table.find("uniprot_ids", "UniProt ID(supplied by UniProt)", "UniProt accession"),
             "previous": table.find("prev_symbol", "previous symbols"),
             "alias": table.find("alias_symbol", "synonyms", "alias symbols"),
             "location": table.find("location", "cytoband", "chromosome"),
@@ -86,7 +96,7 @@ class GeneNames:
 
         # A bare number is always an Entrez id, even where some gene has it as an alias.
         previous = {name: meant for name, meant in owners("previous").items() if not name.isdigit()}
-        claimed = previous | owners("symbol", "entrez", "ensembl", "hgnc")
+        claimed = owners("uniprot") | previous | owners("symbol", "entrez", "ensembl", "hgnc")
         known = {name: meant for name, meant in claimed.items() if meant}
         aliases = {name: s for name, s in owners("alias").items() if s and name not in claimed and not name.isdigit()}
         return cls(known, aliases, dict(zip(symbols, genes["location"].tolist(), strict=True)))
@@ -99,7 +109,7 @@ class GeneNames:
         numbers = [""] * len(tidied) if entrez is None else [tidy(number) for number in entrez]
         found = [self.known.get(number or name) for name, number in zip(tidied, numbers, strict=True)]
         if None in found:
-            uses = Counter("|".join(set(tidied)).split("|"))
+            uses = Counter(chain.from_iterable(_JOINT.split(name) if "ENS" in name else [name] for name in set(tidied)))
             rows = zip(found, tidied, numbers, strict=True)
             found = [symbol or self._search(name, number, uses, aliases) for symbol, name, number in rows]
         return np.array(found, object)
@@ -110,13 +120,15 @@ class GeneNames:
         return np.array([symbol or tidy(name) for symbol, name in zip(self.resolve(names), names, strict=True)], object)
 
     def _search(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
-        parts = name.split("|")
+        parts = [name] if name.isalnum() else _JOINT.split(name)
         numbers = [match[1] for part in (entrez, *parts) if (match := _ENTREZ.fullmatch(part)) and part[0] != "X"]
         ensembl = [part for part in parts if ENSEMBL.fullmatch(part)]
-        for identifier in numbers + ensembl:
+        proteins = [match[1] for part in parts if (match := _UNIPROT.fullmatch(part))]
+        for identifier in numbers + ensembl + proteins:
             if identifier in self.known or identifier in self.other_entrez:
                 return self.known.get(identifier)
-        for part in parts:
+        # The first part of sp|P04637|P53_HUMAN is no symbol.
+        for part in () if proteins and len(parts) == 3 else parts:
             # GISTIC's U6|ENSG... rows are distinct loci that share the name of their family.
             if ensembl and uses[part] > 1:
                 continue

@@ -71,14 +71,15 @@ class TableFile:
             raise InputError(f"{path} has {len(header):,} columns, over the limit of {MAX_COLUMNS:,}; select fewer.")
         return cls(Path(path), header, rows, layout.separator, layout.start, layout.body, quoted)
 
-    def matching(self, columns: str | Sequence[str]) -> dict[int, str]:
+    def matching(self, columns: str | Sequence[str], required: bool = True) -> dict[int, str]:
         """The columns of a list or a glob, in any case. A glob's fixed prefix and suffix are cut from their names."""
         if not isinstance(columns, str):
             return {self.require(name): name for name in columns}
         fixed = re.split(r"[*?]|\[.+?\]", columns)
         start, end = (len(fixed[0]), len(fixed[-1])) if len(fixed) > 1 else (0, 0)
         matches = re.compile(fnmatch.translate(columns), re.IGNORECASE).match
-        if not (found := {p: name[start : len(name) - end] for p, name in enumerate(self.header) if matches(name)}):
+        found = {p: name[start : len(name) - end] for p, name in enumerate(self.header) if matches(name)}
+        if required and not found:
             raise InputError(f"No column of {self.path} matches {columns!r}; its last are {few(self.header[-3:])}.")
         return found
 

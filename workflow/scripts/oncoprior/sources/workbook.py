@@ -1,4 +1,4 @@
-"""One sheet of a workbook, named as FILE.xlsx#Sheet. A study is planned with this, so it imports no numerical library."""
+"""One sheet of a workbook, named as FILE.xlsx#Sheet. Planning a study uses this, so it imports no numpy."""
 
 import csv
 import io
