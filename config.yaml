@@ -100,6 +100,7 @@ models:
   mlp: {type: mlp}
   tabpfn: {type: tabpfn}
   majority: {type: majority}
+  burden: {type: burden}
 
 settings: {}
 trials: 0

@@ -20,6 +20,7 @@ _EXPORTS = {
     "make_model": "models.registry",
     "read_network": "knowledge.build",
     "read_table": "cohort.tables",
+    "Burden": "models.mutations.linear",
     "Ensemble": "models.ensemble.model",
     "GINCCo": "models.gincco.model",
     "GraphReg": "models.graphreg",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from oncoprior.cohort.ranks import are_measured, blocks, column_means, row_ranks
 
-_PROBES = 2000
+PROBES = 2000
 _NEIGHBOURS = 48
 _SURVEYED_ROWS = 500
 # Ties make rows agree by chance, so that every distance carries about this many more differing calls.
@@ -81,12 +81,12 @@ class Likeness:
 
 def _probes(values: np.ndarray) -> np.ndarray:
     """Columns spread over the table, more densely where samples differ: most of a sparse table says nothing."""
-    if values.shape[1] <= _PROBES:
+    if values.shape[1] <= PROBES:
         return np.arange(values.shape[1])
     surveyed = values[:: len(values) // _SURVEYED_ROWS + 1]
     changes = (np.abs(surveyed - np.roll(surveyed, len(surveyed) // 3, axis=0)) > 0).sum(0)
     reach = np.cumsum(changes + 0.01)
-    return np.unique(np.searchsorted(reach, (np.arange(_PROBES) + 0.5) * reach[-1] / _PROBES))
+    return np.unique(np.searchsorted(reach, (np.arange(PROBES) + 0.5) * reach[-1] / PROBES))
 
 
 def _departures(values: np.ndarray) -> np.ndarray:

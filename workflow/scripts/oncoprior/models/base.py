@@ -112,7 +112,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
                 held = hold_out(codes, group_of, 0.2, self.seed)
         else:
             held = validation_mask(per_row(validation, X, len(values), "validation marks"), labels)
-        self.scaler_ = Scaler.fit(values, flags=True)
+        self.scaler_ = self._fit_scaler(values)
         self.members_: dict[str, Model] = {}
         self._fit(Rows(values, codes, held, group_of, checkpoint))
         self.min_filled_ = least_filled(values, self._tables()) / 2
@@ -233,6 +233,9 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         if check_coverage:
             require_features(present, self._tables(), self.features_, X.index)
         return values
+
+    def _fit_scaler(self, values: np.ndarray) -> Scaler:
+        return Scaler.fit(values, flags=True)
 
     def _tables(self) -> Tables:
         """The positions in `features_` of each table that is enough for a call."""

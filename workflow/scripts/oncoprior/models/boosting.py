@@ -85,9 +85,8 @@ class XGBoost(Model):
         return self.booster_.predict(self._matrix(values)).astype(float)
 
     def _attribute(self, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        shap = self.booster_.predict(self._matrix(values), pred_contribs=True)[:, :, :-1]
         support = np.zeros(values.shape, np.float32)
-        support[:, self.chosen_] = shap[np.arange(len(values)), targets] - shap.mean(1)
+        support[:, self.chosen_] = tree_support(self.booster_, self._matrix(values), targets)
         return support
 
     def split_counts(self) -> np.ndarray:
@@ -98,7 +97,21 @@ class XGBoost(Model):
         return counts
 
     def _state(self) -> State:
-        return {"chosen": self.chosen_, "booster": np.frombuffer(self.booster_.save_raw("json"), np.uint8)}
+        return {"chosen": self.chosen_, "booster": pack(self.booster_)}
 
     def _restore(self, state: State) -> None:
-        self.chosen_, self.booster_ = state["chosen"], xgboost.Booster(model_file=bytearray(state["booster"]))
+        self.chosen_, self.booster_ = state["chosen"], unpack(state["booster"])
+
+
+def tree_support(booster: xgboost.Booster, inputs: xgboost.DMatrix, targets: np.ndarray) -> np.ndarray:
+    """Samples x inputs: TreeSHAP for each sample's class, less its mean over the classes."""
+    shap = booster.predict(inputs, pred_contribs=True)[:, :, :-1]
+    return shap[np.arange(len(targets)), targets] - shap.mean(1)
+
+
+def pack(booster: xgboost.Booster) -> np.ndarray:
+    return np.frombuffer(booster.save_raw("json"), np.uint8)
+
+
+def unpack(packed: np.ndarray) -> xgboost.Booster:
+    return xgboost.Booster(model_file=bytearray(packed))

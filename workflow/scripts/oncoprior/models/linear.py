@@ -82,7 +82,7 @@ class Logistic(_Linear):
 
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
             total_variance = float(np.einsum("ij,ij->j", inputs, inputs).sum()) / len(inputs)
-            return _per_class(solver.set_params(C=freedom / max(total_variance, 1e-12)).fit(inputs, labels, balance))
+            return per_class(solver.set_params(C=freedom / max(total_variance, 1e-12)).fit(inputs, labels, balance))
 
         if not self.focus:
             yield from _by_thin_svd(solve, scaled, path)
@@ -140,7 +140,7 @@ class Ridge(_Linear):
 
         def solve(inputs: np.ndarray, freedom: float) -> Fit:
             solver.set_params(alpha=scaled.shape[1] / freedom)
-            weights, intercepts = _per_class(solver.fit(inputs, labels, balance))
+            weights, intercepts = per_class(solver.fit(inputs, labels, balance))
             # For two classes near the boundary, the log odds are twice the least-squares score.
             return 2 * weights, 2 * intercepts
 
@@ -158,7 +158,7 @@ def _by_thin_svd(solve: Callable[[np.ndarray, float], Fit], scaled: np.ndarray, 
         yield (weights / lengths) @ axes.T @ scaled, intercepts
 
 
-def _per_class(solver: LogisticRegression | RidgeClassifier) -> Fit:
+def per_class(solver: LogisticRegression | RidgeClassifier) -> Fit:
     weights, intercepts = np.array(solver.coef_, np.float32, ndmin=2), np.array(solver.intercept_, np.float32, ndmin=1)
     if len(weights) == 1:
         return np.concatenate([-weights, weights]) / 2, np.concatenate([-intercepts, intercepts]) / 2

@@ -8,13 +8,16 @@ from oncoprior.errors import InputError
 from oncoprior.models import format_1
 from oncoprior.models.archive import Archive, damaged
 from oncoprior.models.base import Model
-from oncoprior.models.spec import refuse_renamed
+from oncoprior.models.spec import ModelSpec, refuse_renamed
 from oncoprior.models.specs import model_spec, saved_spec
 from oncoprior.storage import PathLike
 
 
 def model_class(model_type: str) -> type[Model]:
-    spec = model_spec(model_type)
+    return _class_of(model_spec(model_type))
+
+
+def _class_of(spec: ModelSpec) -> type[Model]:
     return getattr(import_module(spec.module), spec.class_name)
 
 
@@ -30,7 +33,7 @@ def make_model(model_type: str, **settings: Any) -> Model:
 
 
 def from_archive(archive: Archive) -> Model:
-    cls = model_class(saved_spec(archive.kind).name)
+    cls = _class_of(saved_spec(archive.kind))
     members = {name: from_archive(member) for name, member in archive.members.items()}
     return cls.from_archive(archive, members)
 

@@ -17,6 +17,10 @@ def _fused_tables(context: Context) -> dict[str, Any]:
     return {"tables": context.member_tables} if differ else {}
 
 
+def _table_kinds(context: Context) -> dict[str, Any]:
+    return {"tables": {table: kind.name for table, kind in context.kinds.items()}}
+
+
 _tuned = partial(ModelSpec, weighs_classes=True, searched=True)
 _linear = partial(_tuned, attribution="weight times value for linear models")
 _BUILT_IN = [
@@ -70,6 +74,14 @@ _BUILT_IN = [
     ModelSpec(
         name="majority", model="oncoprior.models.majority:Majority", description="always calls the largest class"
     ),
+    ModelSpec(
+        name="burden",
+        model="oncoprior.models.mutations.linear:Burden",
+        description="a logistic regression that knows how many genes are mutated, and not which",
+        implied=_table_kinds,
+        weighs_classes=True,
+        attribution="weight times value for linear models",
+    ),
     _linear(name="logistic", model="oncoprior.models.linear:Logistic", description="logistic regression"),
     _linear(name="lasso", model="oncoprior.models.linear:Lasso", description="a linear model that keeps few features"),
     _linear(
@@ -98,10 +110,7 @@ _BUILT_IN = [
         model="oncoprior.models.ensemble.model:Ensemble",
         description="a calibrated combination of logistic regressions and boosted trees",
         reads_positions=True,
-        implied=lambda context: {
-            "tables": {table: kind.name for table, kind in context.kinds.items()},
-            "metric": context.metric,
-        },
+        implied=lambda context: _table_kinds(context) | {"metric": context.metric},
         fits_validation_rows=True,
         calibrated=True,
         attribution="TreeSHAP and weight times value for the ensemble",
@@ -116,6 +125,11 @@ _BUILT_IN = [
     ),
 ]
 BUILT_IN = {spec.name: spec for spec in _BUILT_IN}
+# The ensemble's members for mutations are saved within it, and are no types for a config.
+_SAVED = _BUILT_IN + [
+    ModelSpec(name=model, model=f"oncoprior.models.mutations.{model}", description="", attribution="as the ensemble")
+    for model in ("linear:Drivers", "rates:Rates", "trees:DriverTrees")
+]
 
 
 def model_types() -> list[str]:
@@ -147,7 +161,7 @@ def model_spec(model_type: str) -> ModelSpec:
 def spec_of(cls: type) -> ModelSpec:
     """The spec of a model's class, or else that of its nearest parent, under the class's own name."""
     own = f"{cls.__module__}:{cls.__name__}"
-    if spec := next((spec for spec in BUILT_IN.values() if spec.model == own), None):
+    if spec := next((spec for spec in _SAVED if spec.model == own), None):
         return spec
     for entry in entry_points(group=ENTRY_POINTS):
         # Only the class's own package is asked, which is imported already.
@@ -163,7 +177,7 @@ def saved_spec(saved_as: str) -> ModelSpec:
     package, _, name = saved_as.rpartition(":")
     if package and name not in model_types():
         raise InputError(f"The model is of type {name!r}, which the package {package!r} provides; install it.")
-    spec = model_spec(name) if package else next((s for s in BUILT_IN.values() if s.class_name == name), None)
+    spec = model_spec(name) if package else next((s for s in _SAVED if s.class_name == name), None)
     if spec is None:
         raise InputError(f"The model is a {name!r}, which is no registered type; register its class, and save it anew.")
     if spec.saved_as != saved_as:

@@ -29,12 +29,18 @@ class TableKind:
     has_calls = False
     # Whether 0 means that a gene is unaltered, so that a patient's graph can do without it.
     zero_is_normal = False
+    # Whether values are 0 or 1, and a sample's count of ones raises every gene's chance, most of all a long gene's.
+    has_burden = False
+    # Whether most samples lack some values, which differ from one sample to the next.
+    has_gaps = False
     # Whether neighbours on a chromosome share their values, so that genes' positions matter and long ties are usual.
     along_genome = False
     # How many of the most variable columns are enough for trees. None keeps them all.
     max_features: int | None = None
     # How many times larger the table is in memory than as Parquet, which packs repeated values.
     parquet_packing = 1
+    # The models that every task with such a table is to be compared with.
+    baselines: tuple[str, ...] = ()
     # What `merge_rows` does, for the audit.
     merge_rule = "rows of one gene become their mean in each sample"
 

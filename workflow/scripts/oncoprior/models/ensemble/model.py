@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.burden import BURDEN
 from oncoprior.cohort.columns import columns_by_table, joined_name
 from oncoprior.cohort.kinds import DEFAULT_KIND, table_kind
 from oncoprior.cohort.splits import assign_folds
@@ -17,6 +18,9 @@ from oncoprior.models.boosting import XGBoost
 from oncoprior.models.coverage import Tables
 from oncoprior.models.ensemble import genome
 from oncoprior.models.linear import Logistic
+from oncoprior.models.mutations.linear import Drivers
+from oncoprior.models.mutations.rates import Rates
+from oncoprior.models.mutations.trees import DriverTrees
 from oncoprior.models.stacking import Stacker, fit_stacker
 
 # The power of the class shares that a call divides by. A power of 1 is Bayes-optimal for balanced accuracy.
@@ -27,6 +31,8 @@ _MIN_LOCATED_GENES = 1000
 @dataclass(eq=False, repr=False)
 class Ensemble(Model):
     """Per table, a dense and a sparse logistic regression and boosted trees, pooled with calibrated weights.
+
+    A table of mutations gets the three models of `models.mutations` instead, which allow for burden.
 
     The weights are fitted on inner out-of-fold predictions, once for each combination of tables that a patient may
     have. The members are then refitted on all rows, validation rows included.
@@ -53,7 +59,9 @@ class Ensemble(Model):
         features = pd.Index(self.features_)
         return [features.get_indexer(list(own)) for own in columns_by_table(features, self._kinds).values()]
 
-    def _families(self) -> dict[str, Model]:
+    def _families(self, table: str) -> dict[str, Model]:
+        if table_kind(self._kinds[table]).has_burden:
+            return {"drivers": Drivers(self.seed), "rates": Rates(self.seed), "trees": DriverTrees(self.seed)}
         return {
             "dense": Logistic(freedom=1, seed=self.seed),
             "sparse": Logistic(freedom=10, focus=3, seed=self.seed),
@@ -74,25 +82,29 @@ class Ensemble(Model):
             if len(set(labels)) < len(self.classes_):
                 raise InputError(f"Table {table!r} has no training sample of some class; merge or drop that class.")
             fold_of = assign_folds(labels, groups, self.inner_folds, self.seed)
-            for family, member in self._families().items():
-                outputs = self._blank(len(rows.labels))
-                outputs[has[table]] = self._out_of_fold(member, view, labels, fold_of)
-                held_out[f"{table}/{family}"] = outputs
-                self.members_[f"{table}/{family}"] = member.fit(view, labels, np.zeros(len(labels), bool))
+            members = {f"{table}/{family}": member for family, member in self._families(table).items()}
+            for name, outputs in self._out_of_fold(members, view, labels, fold_of).items():
+                held_out[name] = self._blank(len(rows.labels))
+                held_out[name][has[table]] = outputs
+                self.members_[name] = members[name].fit(view, labels, np.zeros(len(labels), bool))
         self.stackers_: dict[str, Stacker] = {}
         for tables, names in self._combinations():
             complete = np.all([has[table] for table in tables], axis=0)
             outputs = np.stack([held_out[name][complete] for name in names])
             self.stackers_["+".join(tables)] = fit_stacker(outputs, rows.labels[complete])
 
-    def _out_of_fold(self, member: Model, view: pd.DataFrame, labels: np.ndarray, fold_of: np.ndarray) -> np.ndarray:
-        outputs = self._blank(len(labels))
+    def _out_of_fold(
+        self, members: dict[str, Model], view: pd.DataFrame, labels: np.ndarray, fold_of: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        outputs = {name: self._blank(len(labels)) for name in members}
         for fold in np.unique(fold_of):
             inside = fold_of != fold
             # A fold that holds a whole class stays undecided.
             if len(set(labels[inside])) == len(self.classes_):
-                member.fit(view[inside], labels[inside], np.zeros(inside.sum(), bool))
-                outputs[~inside] = member.predict_proba(view[~inside], check_coverage=False)
+                training, held = view[inside], view[~inside]
+                for name, member in members.items():
+                    member.fit(training, labels[inside], np.zeros(inside.sum(), bool))
+                    outputs[name][~inside] = member.predict_proba(held, check_coverage=False)
         return outputs
 
     def _blank(self, samples: int) -> np.ndarray:
@@ -138,9 +150,9 @@ class Ensemble(Model):
 
     def _units(self, table: str) -> list[str]:
         """What each feature of a table's view is credited to: itself, or its region of the genome."""
-        features = next(iter(self._members_of(table).values())).features_
+        features = next(iter(self._members_of(table).values())).explained_units
         if table not in self.bands_:
-            return features
+            return [self._prefix(table) + BURDEN if feature == BURDEN else feature for feature in features]
         return [self._prefix(table) + genome.region_of(feature) for feature in features]
 
     def _prefix(self, table: str) -> str:

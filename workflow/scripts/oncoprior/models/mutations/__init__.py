@@ -1,0 +1,1 @@
+"""Models of mutation tables, which allow for each tumour's burden."""
