@@ -71,7 +71,8 @@ def read_long(source: Source, request: Request) -> Measurements:
     table = source.table
     sample, symbol, entrez = table.require("Sample_Id"), *(table.find(title) for title in _GENES)
     labels, values = read_rows(table, [sample, symbol, entrez], [table.require("Value")])
-    rows = pd.DataFrame({"symbol": labels.get(symbol, ""), "entrez": labels.get(entrez, ""), "sample": labels[sample]})
+    positions = {"symbol": symbol, "entrez": entrez, "sample": sample}
+    rows = pd.DataFrame({title: "" if p is None else labels[p] for title, p in positions.items()})
     rows = rows.assign(value=values[:, 0]).drop_duplicates()
     if len(twice := rows[rows.duplicated(["symbol", "entrez", "sample"])]):
         name, number, whose, _ = twice.iloc[0]

@@ -1,5 +1,6 @@
 """featureCounts' table: six columns about each gene, then one for each alignment file."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
@@ -15,14 +16,14 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source, request: Request) -> Measurements:
-    return identify_counted(_counts(source), request)
+    return identify_counted(_counts(source, () if request.sheet is None else request.sheet.index), request)
 
 
 def gather(folder: Path, files: dict[str, Source], request: Request) -> Measurements:
     return identify_counted(side_by_side(folder, files, _counts), request)
 
 
-def _counts(source: Source) -> Measurements:
+def _counts(source: Source, known: Collection[str] = ()) -> Measurements:
     table = source.table
     # --extraAttributes puts columns of the annotation before the counts.
     words = word_columns(table)
@@ -35,7 +36,7 @@ def _counts(source: Source) -> Measurements:
     steps = [note("samples are named after their alignment files")] if is_file else []
     # Whole numbers are counts, but the same layout is often reused for TPM.
     scale = "auto" if (values % 1 > 0).any() and not source.starts("# Program:featureCounts") else "counts"
-    samples = sample_names(titles) if is_file else titles
+    samples = sample_names(titles, known) if is_file else titles
     return Measurements(source.path, values, samples, labels[0], scale=scale, steps=steps)
 
 

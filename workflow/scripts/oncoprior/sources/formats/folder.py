@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from os.path import commonprefix
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +13,7 @@ from oncoprior.sources.formats import gdc
 from oncoprior.sources.formats.base import FORMAT, Format, Measurements, Request, Source, note
 from oncoprior.sources.formats.files import folder_files, gdc_sheets
 from oncoprior.sources.formats.refused import NotATable
-from oncoprior.sources.formats.sample_names import sample_names
+from oncoprior.sources.formats.sample_names import sample_names, shared_ending
 
 Recognise = Callable[[Source], Format | None]
 _BY_TRANSCRIPT = ("isoforms.results", "quant.sf")  # beside these, RSEM and Salmon may write the same by gene
@@ -42,7 +41,7 @@ def sample_files(folder: Path, recognise: Recognise, kind: str | None) -> tuple[
     best = max(fitting, key=lambda group: (len(groups[group]), group[1]))
     sources = groups.pop(best)
     # A file that is named like the samples' own is one of them, however little of it arrived.
-    ending = commonprefix([source.path.name[::-1] for source in sources])[::-1]  # noqa: RUF071
+    ending = shared_ending([source.path.name for source in sources])
     for path, cause in unread.items() if len(ending) > len(".txt.gz") else ():
         if path.name.endswith(ending):
             raise cause or InputError(f"{path} is not {best[0].name}, as the others are; fetch it again, or remove it.")
@@ -89,7 +88,7 @@ def _owners(folder: Path, files: list[Path], cohort: pd.DataFrame | None) -> tup
         listed = _listed(sheet, {path.name.removesuffix(".gz") for path in files})
         if owners := {path: listed[name] for path in files if (name := path.name.removesuffix(".gz")) in listed}:
             return owners, [Step("sample files", "files", len(files), len(owners), f"have a sample in {title}")]
-    names = sample_names(files)
+    names = sample_names(files, () if cohort is None else cohort.index)
     if all(len(name) == 36 and name.count("-") == 4 for name in names) and ".maf" not in files[0].suffixes:
         reason = "samples are named by the GDC's file ids; put the download's gdc_sample_sheet.tsv in the folder"
         return dict(zip(files, names, strict=True)), [note(reason)._replace(severity=WARNING)]

@@ -45,7 +45,9 @@ def read(source: Source, request: Request) -> Measurements:
     proteins, genes, headers = table.find(*_PROTEINS), table.find("Gene names"), table.find("Fasta headers")
     flags = [position for flag in _FLAGS if (position := table.find(flag)) is not None]
     labels, values = read_rows(table, [proteins, genes, headers, *flags], list(samples))
-    accessions, symbols, described = (labels.get(p, [""] * len(values)) for p in (proteins, genes, headers))
+    accessions, symbols, described = (
+        [""] * len(values) if p is None else labels[p] for p in (proteins, genes, headers)
+    )
     wrong = np.array([accession.startswith(("REV__", "CON__")) for accession in accessions])
     for position in flags:
         wrong |= [cell == "+" for cell in labels[position]]

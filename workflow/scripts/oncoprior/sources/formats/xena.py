@@ -35,8 +35,7 @@ def read(source: Source, request: Request) -> Measurements:
     numbers = [position for position, title in enumerate(table.header) if position and title]
     labels, values = read_rows(table, [0], numbers)
     measured = Measurements(source.path, values, [table.header[position] for position in numbers], labels[0])
-    # A model of 0.2.0 took such a file for log values, and must go on seeing them.
-    if request.scale == "counts" or (request.scale == "auto" and request.prefer != "log"):
+    if request.scale in ("auto", "counts"):
         np.exp2(values, out=values)
         values -= 1
         measured.scale = "counts"
