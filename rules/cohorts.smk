@@ -74,5 +74,6 @@ rule splits:
         code=lambda w: task_code("prepare_task.py", w.task),
         kinds=lambda w: tasks[w.task].kinds,
         options=task_options,
+        globs=table_globs,
     script:
         "../workflow/scripts/prepare_task.py"

@@ -50,7 +50,7 @@ else:
 if LINKS:
 
     rule link:
-        """A name without braces for a file of the user's."""
+        """A name without braces for a file of the user's, or a name for one sheet of a workbook."""
         output:
             link=f"{RESULTS}/sources/{{file}}",
         log:

@@ -3,6 +3,8 @@
 from hashlib import sha256
 
 from oncoprior.cohort.kinds import table_kind
+from oncoprior.runtime.links import sheet_link
+from oncoprior.study.table_checks import is_glob, table_references
 
 
 def every_file(files):
@@ -14,10 +16,14 @@ def every_file(files):
 
 
 def link_name(reference):
-    """Snakemake reads braces in any path as a wildcard, and has no escape for them. Such a file needs a link."""
-    path = Path(study.path(reference))
-    if "{" in str(path) and not study.download(reference):
-        return sha256(reference.encode()).hexdigest()[:12] + "/" + re.sub("[{}]", "_", path.name)
+    """Snakemake reads braces in any path as a wildcard, and has no escape for them. Such a file needs a link.
+
+    So does one sheet of a workbook, which is no file.
+    """
+    path, sheet = Path(study.path(reference)), study.sheet(reference)
+    if (sheet or "{" in str(path)) and not study.download(reference):
+        name = sheet_link(sheet) if sheet else re.sub("[{}]", "_", path.name)
+        return f"{sha256(reference.encode()).hexdigest()[:12]}/{name}"
 
 
 def source(reference):
@@ -49,8 +55,7 @@ def gene_names_for(wildcards):
 
 
 def table_sources(wildcards):
-    table = study.table(wildcards.cohort, wildcards.table)
-    return sources(source=table["source"], column_file=table.get("columns"))
+    return sources(**table_references(study.table(wildcards.cohort, wildcards.table)))
 
 
 def exclusions(wildcards):
@@ -137,6 +142,11 @@ def fold_predictions(wildcards):
 def final_models(wildcards):
     task = tasks[wildcards.task]
     return by_member(rules.train.output.model, task, task.options["final_model"], "final")
+
+
+def platforms(wildcards):
+    task = tasks[wildcards.task]
+    return sources(**{name: study.table(task.cohort, name).get("probes") for name in task.kinds})
 
 
 def final_weights(wildcards):

@@ -46,12 +46,20 @@ def without(settings, *keys):
 
 def table_options(wildcards):
     barcodes = study.cohort(wildcards.cohort).get("barcodes", "auto")
-    return without(study.table(wildcards.cohort, wildcards.table), "source") | {"barcodes": barcodes}
+    table = study.table(wildcards.cohort, wildcards.table)
+    return without(table, *table_references(table)) | {"barcodes": barcodes}
+
+
+def table_globs(wildcards):
+    task = tasks[wildcards.task]
+    return [columns for name in task.kinds if is_glob(columns := study.table(task.cohort, name).get("columns"))]
 
 
 def task_options(wildcards):
-    options = tasks[wildcards.task].options
-    keys = (*TARGETS[chosen_target(options)].keys, "group", "exclude_genes", "trusted_features", "splits")
+    task = tasks[wildcards.task]
+    options = pick(study.cohort(task.cohort), "survival") | task.options
+    keys = ("where", "group", "folds", "survival", "exclude_genes", "trusted_features", "splits")
+    keys = (*TARGETS[chosen_target(options)].keys, *keys)
     return {key: options[key] for key in keys if options.get(key)} | {"seed": study.config["seed"]}
 
 
@@ -76,6 +84,6 @@ def about_tasks(wildcards):
             "models": {name: study.model(name) | {"trials": study.trials(task, name)} for name in task.models},
             "survival": study.cohort(task.cohort).get("survival"),
         }
-        | pick(task.options, "label", "metric", "splits", "final_model")
+        | pick(task.options, "label", "where", "folds", "metric", "splits", "final_model")
         for task in study.run
     ]

@@ -106,6 +106,7 @@ rule final_model:
         splits=rules.splits.output.target,
         tables=lambda w: tables_of(tasks[w.task]),
         models=lambda w: every_file(final_models(w)),
+        probes=lambda w: list(platforms(w).values()),
     output:
         target=f"{TASK}/model.safetensors",
     log:
@@ -117,6 +118,7 @@ rule final_model:
     params:
         code=lambda w: model_code("package_model.py", w.task, tasks[w.task].options["final_model"]),
         models=final_models,
+        probed=lambda w: list(platforms(w)),
         about=about_model,
     script:
         "../workflow/scripts/package_model.py"

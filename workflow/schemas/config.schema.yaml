@@ -131,7 +131,8 @@ $defs:
         type: string
         default: kfold
         description: Cross-validation, or repeats of an 80:20 split.
-      folds: {type: integer, maximum: 100, minimum: 2, default: 5, description: The number of folds or repeats.}
+      folds: {type: integer, maximum: 100, minimum: 1, default: 5, description: The number of folds or repeats. Only the task's
+          own `folds` may give a single one.}
     title: Splits
     additionalProperties: false
   Source:
@@ -172,8 +173,9 @@ $defs:
   Table:
     type: object
     properties:
-      source: {type: string, description: A reference.}
-      kind: {type: string, description: 'One of the [kinds of table](input-files.md); without it, expression.'}
+      source: {type: string, description: 'A reference to a file, a sheet of a workbook or a folder.'}
+      kind: {type: string, description: 'One of the [kinds of table](input-files.md). It is needed unless the table''s name
+          or format says it.'}
       orientation:
         enum: [auto, genes_in_rows, samples_in_rows]
         type: string
@@ -194,7 +196,10 @@ $defs:
         - {type: string}
         - type: array
           items: {type: string}
-        description: 'For features, the columns to use: a list, or a reference to one.'
+        description: 'The columns to use: a list, a reference to one, or a glob with `*` or `?`, whose fixed prefix and suffix
+          are cut from gene names.'
+      genes: {type: string, description: 'A reference to the genes to keep: a list, or another cohort''s table.'}
+      probes: {type: string, description: A reference to the platform's table from probes to genes.}
     required: [source]
     title: Table
     additionalProperties: false
@@ -300,6 +305,26 @@ $defs:
         - {$ref: '#/$defs/EventBy'}
         - {type: 'null'}
         description: Turns an event column into `event` and `event-free` by a time. Patients censored earlier are left out.
+      where:
+        type: object
+        additionalProperties:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+        description: 'The samples to keep, as `{COLUMN: VALUE}` or `{COLUMN: [VALUE, ...]}`. Every column must match.'
+      folds:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        description: A column with [your own folds](own-data.md#your-own-folds), or with train and test. `splits` then gives
+          only their number; without that, they are counted each time that the study is planned.
       group:
         anyOf:
         - {type: string}
@@ -312,7 +337,7 @@ $defs:
           items: {type: string}
         default: []
         description: A list, or a reference to one, of genes or features that no model sees. Complexes are found before they
-          are removed. A `features` table always loses the task's label, group and `event_by` columns.
+          are removed. A table always loses the columns that the task and the cohort's `survival` name.
       trusted_features:
         type: array
         items: {type: string}
@@ -401,6 +426,26 @@ $defs:
         - {$ref: '#/$defs/EventBy'}
         - {type: 'null'}
         description: Turns an event column into `event` and `event-free` by a time. Patients censored earlier are left out.
+      where:
+        type: object
+        additionalProperties:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+        description: 'The samples to keep, as `{COLUMN: VALUE}` or `{COLUMN: [VALUE, ...]}`. Every column must match.'
+      folds:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        description: A column with [your own folds](own-data.md#your-own-folds), or with train and test. `splits` then gives
+          only their number; without that, they are counted each time that the study is planned.
       group:
         anyOf:
         - {type: string}
@@ -413,7 +458,7 @@ $defs:
           items: {type: string}
         default: []
         description: A list, or a reference to one, of genes or features that no model sees. Complexes are found before they
-          are removed. A `features` table always loses the task's label, group and `event_by` columns.
+          are removed. A table always loses the columns that the task and the cohort's `survival` name.
       trusted_features:
         type: array
         items: {type: string}

@@ -4,13 +4,30 @@ import shlex
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 import yaml
 from typer import Argument, Option
 
 from oncoprior.audit import Step
+from oncoprior.cli.options import (
+    Barcodes,
+    Columns,
+    Command,
+    Genes,
+    Ids,
+    Orientation,
+    Probes,
+    Scale,
+    Tables,
+    Target,
+    column_choices,
+    grouped,
+    pairs,
+    reading_options,
+)
+from oncoprior.cohort.kinds import KINDS
 from oncoprior.errors import InputError
 from oncoprior.models import MIN_COVERAGE
 from oncoprior.predict import MIN_CONFIDENCE
@@ -24,52 +41,65 @@ app = typer.Typer(
 )
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
-Tables = Annotated[list[str], Option("--table", metavar="NAME=FILE", help="A table of measurements. May be repeated.")]
-Target = Annotated[Path, Option("--output", "-o", help="The file to write: with commas if it is a .csv, else tabs.")]
-
-
-def _pairs(written: list[str], shape: str) -> dict[str, Any]:
-    pairs = dict(item.partition("=")[::2] for item in written)
-    if len(pairs) < len(written) or not all(name and value for name, value in pairs.items()):
-        raise InputError(f"Cannot read {' '.join(written)!r}; write each like {shape}, with its own name before the =.")
-    return pairs
-
-
-def _files(written: list[str]) -> dict[str, Any]:
-    """A shell leaves a ~ after an equals sign as it is."""
-    files = _pairs(written, "rna=FILE")
-    return {name: Path(file).expanduser() if file.startswith("~/") else file for name, file in files.items()}
-
 
 def _print_steps(steps: list[Step]) -> None:
     for step in steps:
         print(f"  {step.line()}")
 
 
-@app.command()
+@app.command(cls=Command)
 def init(
     folder: Annotated[Path, Argument(help="The study's folder.")],
     tables: Tables,
-    samples: Annotated[Path, Option(help="The sample sheet.")],
+    samples: Annotated[list[Path], Option(help="The sample sheet. Several are joined on their ids.")],
     label: Annotated[str, Option(help="The sheet's column to predict.")],
-    group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as site.")] = None,
-    id_column: Annotated[str | None, Option(help="The sheet's column of sample ids, if the guess is wrong.")] = None,
     drop: Annotated[list[str] | None, Option(help="A class to leave out. May be repeated.")] = None,
-    network: Annotated[Path | None, Option(help="An edge list or GMT, in place of the downloaded networks.")] = None,
-    gene_names: Annotated[Path | None, Option(help="HGNC's complete set, in place of its download.")] = None,
-    gene_sets: Annotated[Path | None, Option(help="A GMT, in place of the downloaded enrichment libraries.")] = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="COLUMN=VALUE", help="Keep only these samples. May be repeated.")
+    ] = None,
+    group: Annotated[str | None, Option(help="A column whose samples stay in one fold, such as site.")] = None,
+    folds: Annotated[str | None, Option(help="A column with your own folds, or with train and test.")] = None,
     survival: Annotated[
         tuple[str, str] | None, Option(metavar="TIME EVENT", help="Two columns, for Kaplan-Meier curves.")
     ] = None,
+    id_column: Annotated[str | None, Option(help="The sheet's column of sample ids, if the guess is wrong.")] = None,
+    barcodes: Barcodes = None,
+    kind: Annotated[list[str] | None, Option(metavar="NAME=KIND", help=f"One of {', '.join(KINDS)}.")] = None,
+    columns: Columns = None,
+    genes: Genes = None,
+    probes: Probes = None,
+    orientation: Orientation = None,
+    scale: Scale = None,
+    ids: Ids = None,
+    network: Annotated[Path | None, Option(help="An edge list or GMT, in place of the downloaded networks.")] = None,
+    gene_names: Annotated[Path | None, Option(help="HGNC's complete set, in place of its download.")] = None,
+    gene_sets: Annotated[Path | None, Option(help="A GMT, in place of the downloaded enrichment libraries.")] = None,
 ) -> None:
     """Write FOLDER/config.yaml for your own cohort.
 
-    A table named cnv or cna holds copy number; clinical or features, anything but genes; any other, expression.
+    A table's kind follows from its file's format, from a name such as rna, cnv, mutations, protein, methylation or
+    clinical, or from --kind. FILE.xlsx#Sheet names one sheet of a workbook.
     """
     from oncoprior.cli.init import init_study
 
     written = init_study(
-        folder, _files(tables), samples, label, network, gene_names, gene_sets, group, drop, survival, id_column
+        folder,
+        pairs(tables, "rna=FILE"),
+        samples,
+        label,
+        network=network,
+        gene_names=gene_names,
+        gene_sets=gene_sets,
+        group=group,
+        drop=drop,
+        survival=survival,
+        id_column=id_column,
+        where=grouped(where, "stage=II"),
+        folds=folds,
+        barcodes=barcodes,
+        kind=pairs(kind, "--kind NAME=KIND"),
+        columns=column_choices(columns),
+        **reading_options(genes=genes, probes=probes, orientation=orientation, scale=scale, ids=ids),
     )
     print(
         f"Wrote {written}. Next:",
@@ -78,7 +108,7 @@ def init(
     )
 
 
-@app.command()
+@app.command(cls=Command)
 def check(
     folder: Annotated[Path, Argument(help="The study's folder.")] = Path(),
     urls: Annotated[bool, Option("--urls", help="Also try each download address of the study.")] = False,
@@ -125,7 +155,7 @@ def demo(context: typer.Context) -> None:
     run_workflow(context.args, "demo")
 
 
-@app.command()
+@app.command(cls=Command)
 def predict(
     model: Annotated[Path, Argument(help="A task's model.safetensors, or the folder of a study with one task.")],
     tables: Tables,
@@ -138,21 +168,29 @@ def predict(
         float, Option(min=0, max=1, help="Call 'uncertain' below this probability.")
     ] = MIN_CONFIDENCE,
     top: Annotated[int, Option(min=0, help="How many genes or complexes to list for each patient.")] = 5,
-    orientation: Annotated[str | None, Option(help="genes_in_rows or samples_in_rows.")] = None,
-    scale: Annotated[str | None, Option(help="counts, linear, log, zscore or none.")] = None,
-    ids: Annotated[str | None, Option(help="symbol, entrez, ensembl or as_is.")] = None,
+    columns: Columns = None,
+    probes: Probes = None,
+    orientation: Orientation = None,
+    scale: Scale = None,
+    ids: Ids = None,
+    barcodes: Barcodes = None,
 ) -> None:
     """Make calls for new patients. For research, not diagnosis."""
     from oncoprior.cli.output import Output
     from oncoprior.predict.predictor import Predictor, model_file
+    from oncoprior.sources.workbook import split_sheet
 
     target = Output(output)
-    target.check(model_file(model), *tables, *(table.partition("=")[2] for table in tables))
+    named = [*tables, *(probes or ())]
+    target.check(model_file(model), *named, *(file.partition("=")[2] for file in named))
     predictor = Predictor.load(model)
-    if len(tables) == len(predictor.details["tables"]) == 1 and Path(tables[0]).is_file():
+    if len(tables) == len(predictor.details["tables"]) == 1 and split_sheet(tables[0])[0].exists():
         tables = [f"{name}={tables[0]}" for name in predictor.details["tables"]]
-    files = _files(tables)
-    reading = {key: value for key, value in {"orientation": orientation, "scale": scale, "ids": ids}.items() if value}
+    files = pairs(tables, "rna=FILE")
+    reading = reading_options(probes=probes, orientation=orientation, scale=scale, ids=ids)
+    reading |= {
+        key: value for key, value in {"columns": column_choices(columns), "barcodes": barcodes}.items() if value
+    }
     calls = predictor.predict(files, adapt, min_coverage, min_confidence, top, **reading)
     target.write_table(calls)
     with redirect_stdout(target.messages):
@@ -163,7 +201,7 @@ def predict(
         print(f"Wrote {output}: {tally}.")
 
 
-@app.command()
+@app.command(cls=Command)
 def cluster(
     edges: Annotated[Path, Argument(help="An edge list: two genes a row, and optionally a score.")],
     output: Target,
@@ -182,7 +220,7 @@ def cluster(
     target = Output(output)
     target.check(edges)
     try:
-        parameters = {name: yaml.safe_load(value) for name, value in _pairs(settings or [], "density=0.9").items()}
+        parameters = {name: yaml.safe_load(value) for name, value in pairs(settings, "density=0.9").items()}
     except yaml.YAMLError:
         raise InputError("Cannot read a value of --set; write a number, true or false.") from None
     network, steps = read_network([edges], "edges", GeneNames.empty(), min_score)

@@ -14,6 +14,7 @@ from typing import TextIO
 import pandas as pd
 
 from oncoprior.errors import InputError
+from oncoprior.sources.workbook import split_sheet
 from oncoprior.storage import as_text, atomic, sha256, write_delimited
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet")
@@ -43,7 +44,7 @@ class Output:
             return
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file to write, such as {path / 'output.tsv'}.")
-        if any(os.path.realpath(path) == os.path.realpath(file) for file in inputs):
+        if any(os.path.realpath(path) == os.path.realpath(split_sheet(file)[0]) for file in inputs):
             raise InputError(f"{path} is an input too; choose another output file.")
         if path.is_symlink():
             raise InputError(f"{path} is a link, and will not be replaced; choose another output file.")

@@ -8,9 +8,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from oncoprior.config import ROOT, read_yaml
+from oncoprior.errors import InputError
 from oncoprior.runtime.interrupts import hold_interrupts
 
 _TAKES_FOLDER = re.compile(r"-d|--[\w-]*(profile|dir|directory|prefix)")
+_LONG = {"-c": "--cores", "-d": "--directory", "-j": "--jobs", "-O": "--omit-from", "-R": "--forcerun", "-U": "--until"}
 
 
 def run_workflow(arguments: list[str], study: str | None = None) -> None:
@@ -29,6 +31,7 @@ def snakemake_words(arguments: list[str], study: str | None = None) -> list[str]
     parser.add_argument("--profile", type=_profile, action="append", default=[])
     directory, arguments = split_folder(arguments)
     own, others = parser.parse_known_args(arguments)
+    _refuse_repeats([*directory, *others])
 
     words = ["--config", *own.config] if own.config else []
     words += ["--configfile", *own.configfile] if own.configfile else []
@@ -36,6 +39,14 @@ def snakemake_words(arguments: list[str], study: str | None = None) -> list[str]
     words += [f"--profile={profile}" for profile in own.profile] or ["--cores", "all"]
     # The last option takes one value, so that a target after it is not read as another.
     return [*words, "--snakefile", str(ROOT / "Snakefile"), *directory, *others]
+
+
+def _refuse_repeats(words: list[str]) -> None:
+    """Of a flag that is given values twice, Snakemake keeps the last."""
+    with_values = [word for word, after in pairwise([*words, "-"]) if "=" in word or not after.startswith("-")]
+    flags = [_LONG.get(flag := word.partition("=")[0], flag) for word in with_values if word.startswith("-")]
+    if repeated := [flag for flag in flags if flags.count(flag) > 1]:
+        raise InputError(f"{repeated[0]} is given more than once; give it once, with any further values after it.")
 
 
 def split_folder(words: list[str]) -> tuple[list[str], list[str]]:

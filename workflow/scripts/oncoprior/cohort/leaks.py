@@ -1,6 +1,8 @@
 """The columns that a task leaves out: those that it lists, those that define it, and those that repeat its label."""
 
 from collections.abc import Iterable
+from fnmatch import fnmatch
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +16,7 @@ from oncoprior.cohort.task import plan_task
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 from oncoprior.sources.gene_names import GeneNames
+from oncoprior.sources.table_file import TableFile
 
 
 def plan_with_exclusions(
@@ -24,10 +27,13 @@ def plan_with_exclusions(
     unwanted: list[str],
     names: GeneNames,
     trusted: Iterable[str] = (),
+    follow_up: Iterable[str] = (),
+    globs: Iterable[str] = (),
 ) -> tuple[pd.DataFrame, list[Step], list[str]]:
     """The task's plan, its audit, and the columns that it leaves out. `options` are those of `plan_task`.
 
-    `trusted` features stay however closely they follow the label.
+    `trusted` features stay however closely they follow the label. `follow_up` has the sheet's columns of survival, and
+    `globs` are those by which the tables' columns were chosen.
     """
     plan, steps = plan_task(sheet, tables, kinds, **options)
     outcome = Outcome.of(options.get("target", DEFAULT_TARGET))
@@ -41,8 +47,10 @@ def plan_with_exclusions(
         steps.append(Step("excluded genes", "genes", len(columns), len(columns) - len(excluded), reason))
 
     # The sample sheet often doubles as a table, and among genes a numeric field passes for one more.
-    defining = [*outcome.sheet_columns(options["label"], options), options.get("group")]
-    if answers := _columns_of(filter(None, defining), columns):
+    defining = [*outcome.sheet_columns(options["label"], options), *options.get("where", ()), *follow_up]
+    defining += [options[key] for key in ("group", "folds") if options.get(key)]
+    defining += [name for glob in globs for name in _cut(defining, glob)]
+    if answers := _columns_of(defining, columns):
         reason = f"they define the task: {', '.join(sorted(answers)[:5])}"
         steps.append(Step("excluded fields", "features", len(columns), len(columns) - len(answers), reason))
     excluded |= answers
@@ -64,6 +72,12 @@ def plan_with_exclusions(
                 f"({few(table.columns)}); give it other columns, or take it out of the task's tables."
             )
     return plan, steps, sorted(excluded)
+
+
+def _cut(titles: list[str], glob: str) -> list[str]:
+    """The names that these columns of a wide file have in the table that `glob` makes of it."""
+    matching = [title for title in titles if fnmatch(title.casefold(), glob.casefold())]
+    return list(TableFile(Path(), matching, []).matching(glob).values()) if matching else []
 
 
 def _columns_of(features: Iterable[str], columns: set[str]) -> set[str]:

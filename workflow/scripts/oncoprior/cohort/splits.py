@@ -81,7 +81,14 @@ def make_splits(
             # Large groups land in the same parts whatever the seed, so the repeats take the parts in turn.
             part = 0 if groups.is_unique else repeat % _REPEAT_PARTS
             tests.append(_even_folds(stratum_of, group_of, _REPEAT_PARTS, repeat_seed, stratum) == part)
-    roles = {}
+    return assign_roles(strata, groups, tests, share, seed)
+
+
+def assign_roles(
+    strata: pd.Series, groups: pd.Series, tests: list[np.ndarray], share: float, seed: int
+) -> pd.DataFrame:
+    """A fold for each mask of test rows, and the final one. About `share` of a fold's other rows validate."""
+    stratum_of, group_of, roles = strata.to_numpy(), groups.to_numpy(), {}
     for fold, test in [*enumerate(tests), (FINAL, np.zeros(len(strata), bool))]:
         role = np.full(len(strata), TEST, object)
         role[~test] = np.where(hold_out(stratum_of[~test], group_of[~test], share, seed), VALIDATION, TRAIN)

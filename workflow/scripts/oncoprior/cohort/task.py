@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 
 from oncoprior.audit import Step
+from oncoprior.cohort.own_folds import OwnFolds
+from oncoprior.cohort.selection import select
 from oncoprior.cohort.splits import UnevenFoldsError, fewer_folds, make_splits
 from oncoprior.cohort.targets import DEFAULT_TARGET
 from oncoprior.cohort.targets.outcome import Outcome
@@ -22,11 +24,14 @@ def plan_task(
     seed: int,
     group: str | None = None,
     target: str = DEFAULT_TARGET,
+    where: dict[str, Any] | None = None,
+    folds: str | None = None,
     **rules: Any,
 ) -> tuple[pd.DataFrame, list[Step]]:
     """Samples x (the labels, group, a role per fold). The first table sets the samples; the others may lack some.
 
-    `label` is the task's setting under the target's first key, and `rules` are those under the others.
+    `label` is the task's setting under the target's first key, and `rules` are those under the others. `folds` is a
+    column of the sheet, which takes the place of the scheme of `splits`.
     """
     outcome = Outcome.of(target)
     (first_name, first), *others = tables.items()
@@ -34,12 +39,21 @@ def plan_task(
     if samples.empty:
         raise InputError(
             f"Table {first_name!r} (with {first.index[0]!r}) and the sample sheet (with {sheet.index[0]!r}) share no "
-            "sample; spell the ids alike, or set the cohort's id_column."
+            "sample; spell the ids alike, or set id_column."
         )
     steps = [
         Step("in the table", "samples", len(sheet), len(samples), f"rows of the sheet that {first_name} has"),
         Step("in the sheet", "samples", len(first), len(samples), f"samples of {first_name} that the sheet has"),
     ]
+    samples, where_steps = select(sheet, samples, where or {})
+    steps += where_steps
+    if own := OwnFolds.read(sheet, folds, where or {}) if folds else None:
+        if (count := len(own.tested)) != splits["folds"]:
+            raise InputError(
+                f"Column {folds!r} gives {count} folds, not {splits['folds']}; set splits to {{folds: {count}}}."
+            )
+        steps.append(own.step(samples))
+        samples = samples[samples.isin(own.cells.index)]
     labels, label_steps = outcome.read(sheet, label, samples, **rules)
     count, strata, stratum = len(labels), outcome.strata(labels), outcome.stratum
     steps += label_steps
@@ -55,7 +69,10 @@ def plan_task(
     if ties:
         steps.append(groups_step(ties, groups))
     try:
-        roles = make_splits(strata, groups, splits["scheme"], splits["folds"], seed, stratum)
+        if own:
+            roles = own.roles(strata, ties, seed, stratum)
+        else:
+            roles = make_splits(strata, groups, splits["scheme"], splits["folds"], seed, stratum)
     except UnevenFoldsError as error:
         raise InputError(
             f"{error} The largest group has {groups.value_counts().max()} of the {count} samples, and a group is "

@@ -45,12 +45,20 @@ class Source(Section):
 
 
 class Table(Section):
-    source: str = key("A reference.")
-    kind: Omittable[str] = key("One of the [kinds of table](input-files.md); without it, expression.", None)
+    source: str = key("A reference to a file, a sheet of a workbook or a folder.")
+    kind: Omittable[str] = key(
+        "One of the [kinds of table](input-files.md). It is needed unless the table's name or format says it.", None
+    )
     orientation: Literal["auto", "genes_in_rows", "samples_in_rows"] = key("How the file is laid out.", "auto")
     scale: Literal["auto", "counts", "linear", "log", "zscore", "none"] = key("The values' scale.", "auto")
     ids: Literal["auto", "symbol", "entrez", "ensembl", "as_is"] = key("How genes are named.", "auto")
-    columns: Omittable[str | list[str]] = key("For features, the columns to use: a list, or a reference to one.", None)
+    columns: Omittable[str | list[str]] = key(
+        "The columns to use: a list, a reference to one, or a glob with `*` or `?`, whose fixed prefix and suffix are "
+        "cut from gene names.",
+        None,
+    )
+    genes: Omittable[str] = key("A reference to the genes to keep: a list, or another cohort's table.", None)
+    probes: Omittable[str] = key("A reference to the platform's table from probes to genes.", None)
 
 
 class Survival(Section):
@@ -137,7 +145,9 @@ class Verdict(Section):
 
 class Splits(Section):
     scheme: Literal["kfold", "repeats"] = key("Cross-validation, or repeats of an 80:20 split.", "kfold")
-    folds: int = key("The number of folds or repeats.", 5, ge=2, le=100)
+    folds: int = key(
+        "The number of folds or repeats. Only the task's own `folds` may give a single one.", 5, ge=1, le=100
+    )
 
 
 class EventBy(Section):
@@ -161,10 +171,18 @@ class TaskDefaults(Section):
     event_by: EventBy | None = key(
         "Turns an event column into `event` and `event-free` by a time. Patients censored earlier are left out.", None
     )
+    where: Omittable[dict[str, str | float | bool | list[str | float | bool]]] = key(
+        "The samples to keep, as `{COLUMN: VALUE}` or `{COLUMN: [VALUE, ...]}`. Every column must match.", None
+    )
+    folds: str | None = key(
+        "A column with [your own folds](own-data.md#your-own-folds), or with train and test. `splits` then gives only "
+        "their number; without that, they are counted each time that the study is planned.",
+        None,
+    )
     group: str | None = key("A column whose samples stay in one fold.", None)
     exclude_genes: str | list[str] = key(
         "A list, or a reference to one, of genes or features that no model sees. Complexes are found before they are "
-        "removed. A `features` table always loses the task's label, group and `event_by` columns.",
+        "removed. A table always loses the columns that the task and the cohort's `survival` name.",
         [],
     )
     trusted_features: list[str] = key(

@@ -1,15 +1,18 @@
 """Fits on real and null priors, turned into verdicts and into the GINCCo paper's table of controls."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
-from oncoprior.cohort.splits import TEST
+from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.cohort.targets import DEFAULT_TARGET, TARGETS, stored_target
 from oncoprior.cohort.targets.metrics import Metrics, metric_named
 from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.evaluate.design import Design
+from oncoprior.evaluate.intervals import PatientErrors
 from oncoprior.evaluate.scoring import Scoring
-from oncoprior.evaluate.verdict import HELPED, HURT, judge, sentence
+from oncoprior.evaluate.verdict import HELPED, HURT, PatientNoise, judge, sentence
 
 # Each scrambled prior, with the absence of one that the same model is also compared with.
 SCRAMBLED = {"random complexes": "no complexes", "rewired": "no edges"}
@@ -32,7 +35,35 @@ def score_fits(predictions: pd.DataFrame, plan: pd.DataFrame, target: str) -> pd
         dict(zip(keys, fit, strict=True)) | scoring.score(scoring.arrays(own)) | {"test_share": len(own) / len(plan)}
         for fit, own in predictions.groupby(keys, sort=False)
     ]
-    return pd.DataFrame(rows).assign(**step_columns(plan, target), target=target)
+    fits = pd.DataFrame(rows).assign(**step_columns(plan, target), target=target)
+    has_folds = len(plan.columns.difference([*Outcome.of(target).columns, "group", FINAL])) > 1
+    if has_folds or "real" not in set(fits["prior"]):
+        return fits
+    return fits.join(
+        _patient_noise(predictions.assign(group=predictions["sample"].map(plan["group"])), target), "prior"
+    )
+
+
+def _patient_noise(predictions: pd.DataFrame, target: str) -> pd.DataFrame:
+    """By kind of null, the `PatientNoise` of each metric on one test set, in columns named `field:metric`."""
+    scoring = Scoring.of(target)
+    fits = {fit: own.sort_values("sample") for fit, own in predictions.groupby(["prior", "replicate"])}
+    design = Design.of_table(fits["real", 0], target)
+    moved = {fit: scoring.influences(design, scoring.arrays(own)) for fit, own in fits.items()}
+    found: dict[str, dict[str, float]] = {}
+    for prior, metric in product(set(predictions["prior"]) - {"real"}, Metrics.of(target).ranking):
+        rows = [moved["real", 0][metric].rows, *(own[metric].rows for fit, own in moved.items() if fit[0] == prior)]
+        errors, nulls = PatientErrors(design, np.column_stack(rows), 0), len(rows) - 1
+        gain = errors.spread(np.r_[1, np.full(nulls, -1 / nulls)], np.zeros(1))
+        among = errors.covariance[1:, 1:]
+        noise = PatientNoise(gain.variance, (among.trace() - among.sum() / nulls) / max(nulls - 1, 1), gain.df)
+        found.setdefault(prior, {}).update({f"{field}:{metric}": value for field, value in noise._asdict().items()})
+    return pd.DataFrame.from_dict(found, orient="index")
+
+
+def _stored_noise(fits: pd.DataFrame, prior: str, metric: str) -> PatientNoise | None:
+    noise = fits[fits["prior"] == prior].iloc[0].reindex([f"{field}:{metric}" for field in PatientNoise._fields])
+    return PatientNoise(*noise) if noise.notna().all() else None
 
 
 def judge_priors(fits: pd.DataFrame, wanted: str) -> pd.DataFrame:
@@ -50,7 +81,10 @@ def judge_priors(fits: pd.DataFrame, wanted: str) -> pd.DataFrame:
         }
         step = own[_STEP + metric].max() if _STEP + metric in own else None
         share = own["test_share"].mean()
-        verdicts = {name: judge(sign * real, sign * values, share, step=step) for name, values in nulls.items()}
+        verdicts = {
+            name: judge(sign * real, sign * values, share, step=step, patients=_stored_noise(own, name, metric))
+            for name, values in nulls.items()
+        }
         for name, verdict in verdicts.items():
             words = sentence(verdict, metric, "rewired networks" if name == "rewired" else name)
             if verdict.outcome == HELPED and verdicts[scrambled].outcome != HELPED:

@@ -43,7 +43,8 @@ class PatientErrors:
         self._df = max(len(tested) - 1, 1)
         self._within_folds = apart.T @ apart
         # A patient who moves the score when tested can move it as much again by training the other folds' models.
-        trained = self._within_folds * (design.folds.max() + 1) * test_share
+        # A single test set has no other folds: it scores the one model that was fitted.
+        trained = self._within_folds * (design.folds.max() + 1) * test_share * design.folds.any()
         self.covariance = (tested.T @ tested + trained) * len(tested) / self._df
 
     def spread(self, contrast: np.ndarray, by_fold: np.ndarray) -> Spread:

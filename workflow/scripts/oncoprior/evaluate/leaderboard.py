@@ -89,7 +89,7 @@ def compare(
     adjusted = multipletests(p_values, method="holm")[1] if rows else p_values
     behind = adjusted[: len(models) - 1]
     if errors and rows:
-        between_folds = np.cov(np.nan_to_num(by_fold)) / by_fold.shape[1]
+        between_folds = np.cov(np.nan_to_num(by_fold)) / by_fold.shape[1] if by_fold.shape[1] > 1 else 0
         behind = not_best(p_values[: len(behind)], errors.covariance + between_folds)
     return table.assign(adjusted_p=adjusted, p_not_best=pd.Series(behind, dtype=float))
 

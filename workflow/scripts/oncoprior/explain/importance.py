@@ -66,6 +66,8 @@ def _usual(importance: pd.Series, curve: np.ndarray | None) -> np.ndarray | floa
 
 def stability(folds: list[pd.DataFrame]) -> dict[str, float]:
     """How alike the folds' rankings are: mean Spearman correlation, and mean overlap of their top 20."""
+    if len(folds) < 2:
+        return dict.fromkeys(("rank_correlation", "top_overlap"), np.nan)
     shares = pd.concat([fold[ALL_CLASSES] for fold in folds], axis=1, ignore_index=True)
     tops = [set(shares[fold].nlargest(TOP).index) for fold in shares]
     return {

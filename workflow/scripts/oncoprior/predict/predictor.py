@@ -25,6 +25,7 @@ from oncoprior.predict import MIN_CONFIDENCE
 from oncoprior.predict.frames import conform
 from oncoprior.predict.gaps import favoured_by_gaps
 from oncoprior.predict.input_checks import check_table
+from oncoprior.predict.reading import options_by_table, read_as_trained
 from oncoprior.runtime.record import require_current
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
@@ -58,18 +59,17 @@ class Predictor:
     def _gene_names(self) -> GeneNames:
         return GeneNames.from_json(self.details["gene_names"])
 
-    def read(self, name: str, path: PathLike, adapt: bool = False, **options: str) -> Table:
-        """A file as table `name`. `options` override the orientation, scale or ids of a gene table."""
+    def read(self, name: str, path: PathLike, adapt: bool = False, **options: Any) -> Table:
+        """A file as table `name`. `options` are the barcodes, and a gene table's other options of `read_table`."""
         known = lookup(self.details["tables"], name, "table")
         names, kind, trained = self._gene_names, table_kind(known["kind"]), known["inferred"]
         if kind.has_fields:
-            return read_table(path, names, kind.name, barcodes=trained["barcodes"], features=known["features"])
+            barcodes = options.get("barcodes", trained["barcodes"])
+            return read_table(path, names, kind.name, barcodes=barcodes, features=known["features"])
         if not kind.has_scale:
             # The values do not show their scale, so the one that was set for training holds.
-            options["scale"] = trained["scale"]
-        # These say to leave something alone, which holds for any file. Everything else is inferred anew.
-        carried = {key: value for key, value in trained.items() if value in ("as_is", "none")}
-        table = read_table(path, names, kind.name, **carried | options)
+            options.setdefault("scale", trained["scale"])
+        table = read_as_trained(path, names, known, options)
         scales = table.inferred["scale"], trained["scale"]
         # Counts and TPM differ by each gene's length, which no check of one patient would be sure to see.
         if scales.count("counts") == 1 and not adapt and "scale" not in options:
@@ -86,11 +86,12 @@ class Predictor:
         min_coverage: float = MIN_COVERAGE,
         min_confidence: float = MIN_CONFIDENCE,
         top: int = 5,
-        **reading: str,
+        **reading: Any,
     ) -> pd.DataFrame:
         """A row per patient: call, best_class, confidence, probabilities, coverage, top features and a note.
 
         A table is a file, or a data frame of samples x genes that is already logged. A model's only one needs no name.
+        `reading` takes the command's other options, each as one value or as a value by table.
         `result.attrs["reading"]` says how each file was read, and what was left out of it.
         """
         if not isinstance(tables, Mapping):
@@ -104,13 +105,19 @@ class Predictor:
         absent = [name for name in self.details["tables"] if name not in tables]
         if absent and not (tables and self.details["optional_tables"]):
             raise InputError(f"The model needs table {absent[0]!r}; give it as {absent[0]}=FILE.")
+        files = {
+            name: table_kind(lookup(self.details["tables"], name, "table")["kind"]).has_genes
+            for name, given in tables.items()
+            if not isinstance(given, pd.DataFrame)
+        }
+        options = options_by_table(reading, files)
         checked, remarks, samples = {}, [], pd.Index([], dtype=str)
         for name, given in tables.items():
             known = lookup(self.details["tables"], name, "table")
             if isinstance(given, pd.DataFrame):
                 given = conform(name, given, known, self._gene_names)
             else:
-                given, how = _with_remarks(self.read(name, given, adapt, **reading))
+                given, how = _with_remarks(self.read(name, given, adapt, **options[name]))
                 remarks += [f"{name}: {remark}" for remark in how]
             if len(samples):
                 given = given.rename(index=match_samples(given.index, samples))

@@ -53,7 +53,7 @@ def _ranking(task: TaskResults, model: str, ranked: pd.DataFrame, unit: str) -> 
         return
     chart = _chart(task, model, top, unit)
     yield chart
-    yield _details(top, unit, chart.wide)
+    yield _details(top, unit, chart.wide, task.has_folds)
     if ranked["class"].nunique() > 1:
         yield from section("By class, and after correction", [_by_class(ranked, unit)], folded=True)
 
@@ -69,13 +69,14 @@ def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart
     colours = [BLUE if share >= 0.5 else SKY for share in top["top_share"]]
     axes.barh(range(len(top)), 100 * top["importance"], 0.7, color=colours)
     caption = (
-        f"What moves the model's {Reporting.of(task.target).predictions} most, over all test samples. Dark bars are in "
-        f"the top {TOP} of at least half the folds. Importance shows what the model uses, not what causes the disease."
+        f"What moves the model's {Reporting.of(task.target).predictions} most, over all test samples. "
+        + (f"Dark bars are in the top {TOP} of at least half the folds. " if task.has_folds else "")
+        + "Importance shows what the model uses, not what causes the disease."
     )
     return finish(axes, f"{task.name}/importance_{model}", f"Top {_plural(unit)} of {model}", caption, top)
 
 
-def _details(top: pd.DataFrame, unit: str, wide: bool) -> Table:
+def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool) -> Table:
     title = "Genes in the complex" if unit == "complex" else unit.capitalize()
     cells = pd.DataFrame({title: [_name(row, 8) for row in top.itertuples()]})
     usual = f"that of the average {unit} in its table"
@@ -84,11 +85,10 @@ def _details(top: pd.DataFrame, unit: str, wide: bool) -> Table:
         peers = "a complex of that size" if unit == "complex" else f"a {unit} with as many neighbours"
         usual = f"what is usual for {peers}"
     cells["Corrected"] = [number(value, ".1f") for value in top["corrected"]]
-    cells["Folds"] = list(map(percent, top["top_share"]))
-    caption = (
-        f"“Corrected” is importance divided by {usual}: 1 is ordinary, and 3 is three times that. "
-        f"“Folds” is the share of folds that rank it in their top {TOP}."
-    )
+    caption = f"“Corrected” is importance divided by {usual}: 1 is ordinary, and 3 is three times that."
+    if has_folds:
+        cells["Folds"] = list(map(percent, top["top_share"]))
+        caption += f" “Folds” is the share of folds that rank it in their top {TOP}."
     if top["splits"].notna().any():
         cells["Splits"] = list(map(count, top["splits"]))
         caption += " “Splits” is how often the trees branch on it."

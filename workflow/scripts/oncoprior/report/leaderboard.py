@@ -20,11 +20,15 @@ def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:
     yield from section("Every metric", [_every_metric(task)], folded=True)
 
 
+def _what_is_shown(task: TaskResults) -> str:
+    return f"{'Mean over the test folds' if task.has_folds else 'Score on the test set'}, with its 95% interval."
+
+
 def _chart(task: TaskResults) -> Chart:
     ranking = task.ranking.join(task.behind_best[["adjusted_p", "p_not_best"]])
     axes = row_axes(ranking.index, xlabel=heading(task.metric))
     draw_intervals(axes, ranking, [PALE if p < ALPHA else BLUE for p in ranking["p_not_best"]])
-    caption = "Mean over the test folds, with its 95% interval."
+    caption = _what_is_shown(task)
     if (ranking["p_not_best"] < ALPHA).any():
         caption += " Grey models are ruled out as the best."
     # Far from chance, its line would only squeeze the intervals together.
@@ -51,7 +55,7 @@ def _paired_tests(task: TaskResults) -> Table:
         f"Paired tests against {task.best}",
         f"A model is ruled out as the best when its adjusted p is below {ALPHA}. The p allows for the number of "
         "models and for the leader being chosen by its score; the interval does not. "
-        "A gap that fails the test may still be real, but these folds don't show it.",
+        "A gap that fails the test may still be real, but these test samples don't show it.",
         pd.DataFrame(rows, columns=["Model", "Score", "Gap", "95% interval", "Adjusted p"]),
         wide=False,
     )
@@ -70,5 +74,5 @@ def _every_metric(task: TaskResults) -> Table:
         rows.append([model, *(Cell(number(row["mean"]), _aside(row)) for _, row in scores.iterrows())])
     errors = listed(metric.title + metric.caveat for metric in shown.values() if not metric.higher_is_better)
     direction = f"Higher is better, except for {errors}." if errors else "Higher is better."
-    notes = ["Mean over folds, with its 95% interval.", direction, *Reporting.of(task.target).score_notes(task)]
+    notes = [_what_is_shown(task), direction, *Reporting.of(task.target).score_notes(task)]
     return Table("", " ".join(notes), pd.DataFrame(rows, columns=["Model", *map(heading, shown)]))

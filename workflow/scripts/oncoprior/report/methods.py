@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.metadata import packages_distributions, version
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from oncoprior import __version__
@@ -21,12 +22,17 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "torch", "to
 def describe_task(task: TaskResults) -> str:
     folds = task.splits["folds"]
     scheme = f"{folds}-fold cross-validation" if task.splits["scheme"] == "kfold" else f"{folds} repeated 80:20 splits"
+    if task.folds:
+        scheme = f"the {folds} folds" if folds > 1 else "the single test set"
+        scheme += f" that the sheet's column {task.folds} gives"
+    chosen = [f"{name} is {' or '.join(map(str, np.ravel(values)))}" for name, values in (task.where or {}).items()]
+    cohort = f"{task.cohort}, where {listed(chosen)}," if chosen else task.cohort
     tables = listed(f"{name} ({kind.words})" for name, kind in zip(task.tables, task.kinds, strict=True))
     groups = task.once_each.get("group")
     if groups is not None and not groups.is_unique:
         scheme += ", with the samples of one group, and any duplicates, kept in one fold"
     return (
-        f"Predicts {task.label} in cohort {task.cohort} from {tables}. Models are ranked by {title(task.metric)}, "
+        f"Predicts {task.label} in cohort {cohort} from {tables}. Models are ranked by {title(task.metric)}, "
         f"over {scheme}. The model saved for new samples is {task.final_model}."
     )
 
@@ -75,31 +81,43 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
     yield f"The study ran with oncoprior {__version__}, seed {about['seed']} and {preset}."
     own = [Reporting.of(target) for target in _targets(tasks)]
     strata = " or ".join(Outcome.of(target).stratum.noun for target in _targets(tasks))
+    drawn = f"Splits were stratified by {strata}"
+    if given := [task.name for task in tasks if task.folds]:
+        drawn = f"{drawn}, or in {listed(given)} taken" if len(given) < len(tasks) else "Splits were taken"
+        drawn += " from the sample sheet,"
     yield (
-        f"Splits were stratified by {strata} and shared by all models. Scaling, tuning, early stopping, fusion and "
+        f"{drawn} and shared by all models. Scaling, tuning, early stopping, fusion and "
         "calibration saw training and validation samples only; every score is from test samples."
     )
     yield from (each.fitting for each in own)
     for task in tasks:
         if searched := [f"{name} ({count})" for name, entry in task.models.items() if (count := entry.get("trials"))]:
             yield f"In {task.name}, trials of random search, scored on validation samples, tuned {listed(searched)}."
-    yield (
-        "Intervals and paired tests take their variance from the patients, each counted once however often tested, "
-        "with as much again for the training samples that folds share."
-    )
+    if any(task.has_folds for task in tasks):
+        yield (
+            "Intervals and paired tests take their variance from the patients, each counted once however often tested, "
+            "with as much again for the training samples that folds share."
+        )
+    if single := [task.name for task in tasks if not task.has_folds]:
+        yield (
+            f"With the single test set of {listed(single)}, intervals, paired tests and verdicts take their variance "
+            "from its patients, and so describe the fitted models, not those that other training samples would give."
+        )
     yield from (each.interval_floor for each in own)
     yield (
-        "Models were ruled out as the best by a model confidence set (Hansen, "
-        "Lunde and Nason). The best model is picked on the same folds, so its score is optimistic; the comparison "
-        "with a guess allows for that."
+        "Models were ruled out as the best by a model confidence set (Hansen, Lunde and Nason). The best model is "
+        "picked on the same test samples, so its score is optimistic; the comparison with a guess allows for that."
     )
     if len(tables["verdicts"]):
         metrics = listed(map(title, tables["verdicts"]["metric"].unique()))
+        tests = dict.fromkeys(
+            "correlated t-test (Nadeau and Bengio)" if task.has_folds else "paired t-test" for task in tasks
+        )
         yield (
             f"A prior was compared with {about['verdict']['nulls']} null priors by "
             f"{metrics}. It is said to help or hurt only when the 95% interval, which "
-            "covers folds and nulls, leaves out zero and the one-sided p of its rank among them is at most 0.05. "
-            "The comparison with no prior at all is a two-sided correlated t-test (Nadeau and Bengio). Verdicts are "
+            "covers test samples and nulls, leaves out zero and the one-sided p of its rank among them is at most "
+            f"0.05. The comparison with no prior at all is a two-sided {' or '.join(tests)}. Verdicts are "
             "not adjusted for their number."
         )
         judged = [task.spec(model) for task in tasks for model in task.rows("verdicts")["model"]]
@@ -108,7 +126,7 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
             yield f"For that, {spec.class_name} was refitted on real and null networks alike, with {shorter}."
     if len(tables["importance"]):
         yield (
-            "Importance is the mean absolute attribution over test samples, as a share within each fold, "
+            "Importance is the mean absolute attribution over test samples, as a share within each test set, "
             f"from {listed(_attributions(tasks))}."
         )
     if len(tables["enrichment"]):

@@ -56,7 +56,7 @@ def _nulls(task: TaskResults, controls: pd.DataFrame) -> Chart:
         style = {"color": VERMILION, "marker": "D", "s": 40} if prior == "real" else {"color": GREY, "s": 14}
         axes.scatter(scores, row + offsets, **style)  # type: ignore[arg-type]
     caption = (
-        "Each point is the same model, trained on one prior and averaged over folds. "
+        f"Each point is the same model, trained on one prior{' and averaged over folds' if task.has_folds else ''}. "
         "The diamond is the real prior. The points leave out the uncertainty from the patients, so a lead here is "
         "a gain only if the verdict says so."
     )

@@ -22,7 +22,7 @@ class Published:
     def entry(self, task: TaskResults) -> dict[str, Any]:
         """What was published for a task. A user's task that only shares a built-in name has nothing."""
         entry = self._facts["tasks"].get(task.name)
-        if self._simulated or not entry or task.label not in entry["labels"]:
+        if self._simulated or not entry or task.label not in entry["labels"] or task.where or task.folds:
             return {}
         return entry if (task.cohort, list(task.tables)) == (entry["cohort"], [entry["table"]]) else {}
 

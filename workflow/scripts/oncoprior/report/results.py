@@ -39,10 +39,17 @@ class TaskResults:
     predictions: pd.DataFrame
     sheet: pd.DataFrame
     target: str
+    where: dict[str, Any] | None = None
+    folds: str | None = None  # the sheet's column of the user's own
 
     @property
     def kinds(self) -> list[TableKind]:
         return [table_kind(kind) for kind in self.tables.values()]
+
+    @property
+    def has_folds(self) -> bool:
+        """Or else a single test set."""
+        return self.splits["folds"] > 1
 
     def spec(self, model: str) -> ModelSpec:
         return model_spec(self.models[model]["type"])

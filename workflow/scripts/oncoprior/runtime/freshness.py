@@ -67,7 +67,7 @@ class Freshness:
         """Snakemake reruns a job whose link dangles or whose input is newer, which a move, touch or copy causes."""
         for file in self.links.keys() & self.plan.maker.keys():
             link, cached = Path(file), Path(self.links[file]).absolute()
-            if os.path.lexists(link) and cached.is_file() and link.resolve() != cached.resolve():
+            if os.path.lexists(link) and cached.exists() and link.resolve() != cached.resolve():
                 link.unlink()
                 link.symlink_to(cached)
         dates: dict[str, int] = {}
@@ -112,7 +112,7 @@ class Freshness:
         return self.results / OUTDATED / path.with_name(f"{path.stem}.{key}{path.suffix}")
 
     def _source(self, file: str, place: str) -> str | None:
-        if sha := self.record.sha256(place):
+        if sha := self.record.source_sha256(place):
             self.sources[file] = sha
         return sha
 

@@ -18,6 +18,7 @@ from oncoprior.runtime.failures import PREFIX, RUNNING, known_cause
 from oncoprior.runtime.forks import run_in_fork
 from oncoprior.runtime.gpus import gpu_slot
 from oncoprior.runtime.home import do_without_home
+from oncoprior.runtime.links import as_named
 from oncoprior.runtime.locks import writing
 from oncoprior.runtime.memory import peak_mb, reserve_blas_buffers, respect_cap
 
@@ -38,7 +39,7 @@ def start_job(snakemake: Any) -> dict[str, Any]:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
     # Sweeping the many objects that torch and pandas create on import would take a third of a short job.
     gc.set_threshold(50_000)
-    arguments = arguments_of(snakemake.input, snakemake.output, snakemake.params)
+    arguments = arguments_of(snakemake.input, snakemake.output, snakemake.params, as_named)
     script = partial(run_script, str(sys.modules["__main__"].__file__), arguments)
     code, log = snakemake.params.get("code", ""), Path(snakemake.log[0])
     work = partial(_run_stage, snakemake.rule, script, code, log, threads, jobs_per_gpu)
@@ -51,13 +52,13 @@ def start_job(snakemake: Any) -> dict[str, Any]:
     sys.exit()
 
 
-def arguments_of(inputs: Any, outputs: Any, params: Any) -> dict[str, Any]:
+def arguments_of(inputs: Any, outputs: Any, params: Any, named: Callable[[str], str] = str) -> dict[str, Any]:
     """A rule's inputs, outputs and params by name, but for the fingerprint `code`.
 
     Snakemake's inputs are flat lists. Where it matters whose a file is, a param of the same name says so instead.
     """
     files = {
-        name: list(map(str, paths)) if isinstance(paths, list) else str(paths)
+        name: [named(str(path)) for path in paths] if isinstance(paths, list) else named(str(paths))
         for name, paths in [*inputs.items(), *outputs.items()]
     }
     return files | {name: value for name, value in params.items() if name != "code"}

@@ -10,6 +10,7 @@ from typing import Any
 
 from oncoprior.config import read_yaml
 from oncoprior.errors import InputError
+from oncoprior.sources.formats.files import case_list, folder_files, gdc_sheets, matrices_beside, meta_file
 
 # A file written twice within one tick of the file system's clock keeps its times.
 _TICK_SECONDS = 2
@@ -60,6 +61,18 @@ class Record:
             self._hashes[file] = [found, sha]
         return sha
 
+    def source_sha256(self, source: str, folder: Path = Path()) -> str | None:
+        """As `sha256`, for a file or a folder, with the files that its reader finds beside it."""
+        path = folder / source
+        if path.is_dir():
+            files = [*folder_files(path), *gdc_sheets(path)]
+        elif beside := [*case_list(path), *meta_file(path), *(matrices_beside(path) if path.suffix == ".cls" else ())]:
+            files = [path, *beside]
+        else:
+            return self.sha256(source, folder)
+        hashes = {os.path.relpath(file, path): self.sha256(os.path.relpath(file, folder), folder) for file in files}
+        return hashlib.sha256(json.dumps(hashes).encode()).hexdigest() if path.exists() else None
+
     def redate(self, file: str, moment: int) -> None:
         known = self._hashes.get(file)
         is_known = known and known[0] == signature(file)
@@ -89,7 +102,7 @@ def require_current(result: Path, results: Path, folder: Path) -> None:
         cause = "there is no record of what it was made from"
     elif changed := [
         *(file for file, was in record.configs.items() if settings_digest(folder / file) not in (was, None)),
-        *(file for file, was in record.sources[name].items() if record.sha256(file, folder) not in (was, None)),
+        *(file for file, was in record.sources[name].items() if record.source_sha256(file, folder) not in (was, None)),
     ]:
         cause = f"{folder / changed[0]} has changed since the study last ran"
     else:

@@ -14,7 +14,9 @@ from typing import Any
 from oncoprior.config import ROOT
 from oncoprior.runtime.home import package_environment
 from oncoprior.runtime.job import run_script
+from oncoprior.runtime.links import sheet_suffix
 from oncoprior.runtime.plan import Job, Plan
+from oncoprior.sources.workbook import split_sheet
 
 
 @dataclass
@@ -39,6 +41,7 @@ class Rehearsal:
     def _places(self) -> dict[str, str]:
         links = self._planned[1]
         sources = {file: str(self.folder / links.get(file, file)) for job in self.jobs for file in job.inputs}
+        sources |= {link: sources[link] + sheet_suffix(link) for link in links.keys() & sources.keys()}
         return sources | {file: str(self.scratch / file) for job in self.jobs for file in job.outputs}
 
     def arguments(self, job: Job) -> dict[str, Any]:
@@ -47,7 +50,7 @@ class Rehearsal:
 
     def absent(self, job: Job) -> set[str]:
         """The names of those inputs that are not at hand."""
-        files = {file for file in job.inputs if not Path(self._places[file]).exists()}
+        files = {file for file in job.inputs if not split_sheet(self._places[file])[0].exists()}
         listed = {name: value if isinstance(value, list) else [value] for name, value in job.arguments.items()}
         return {name for name, values in listed.items() if any(file in values for file in files)}
 

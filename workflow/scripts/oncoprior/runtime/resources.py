@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.cohort.kinds import table_kind
+from oncoprior.sources.formats.files import folder_files
 from oncoprior.study.study import Study
 
 # How many times larger a file's content is than the file.
@@ -37,6 +38,8 @@ class JobResources:
     def content_mb(self, file: str) -> float:
         """A file's size once unpacked. A file that is not made yet counts as empty; Snakemake asks again later."""
         path = Path(str(file))
+        if path.is_dir():
+            return sum(self.content_mb(str(inner)) for inner in folder_files(path))
         if not path.is_file():
             return 0
         size = path.stat().st_size

@@ -1,16 +1,20 @@
 """A cohort's sample sheet and tables."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from oncoprior.cohort.gene_axis import count_genes
 from oncoprior.cohort.samples import match_samples, read_samples
-from oncoprior.cohort.tables import Table, read_table
+from oncoprior.cohort.tables import read_table
 from oncoprior.knowledge.gene_lists import read_gene_list
+from oncoprior.sources.formats.base import Source
+from oncoprior.sources.formats.files import folder_files
+from oncoprior.sources.formats.registry import recognise
 from oncoprior.sources.gene_names import GeneNames
+from oncoprior.sources.workbook import split_sheet
 from oncoprior.stages.gene_names import load_names
-from oncoprior.storage import read_details, sha256, write_matrix, write_parquet
+from oncoprior.storage import read_by_sample, sha256, write_matrix, write_parquet
 
 
 def prepare_sheet(sources: list[str], options: dict[str, Any], target: str) -> None:
@@ -19,26 +23,40 @@ def prepare_sheet(sources: list[str], options: dict[str, Any], target: str) -> N
     write_parquet(sheet, target, samples=list(sheet.index), steps=steps)
 
 
-def table_for_sheet(
-    source: str, samples: pd.Index, names: GeneNames, options: dict[str, Any], column_file: str | None = None
-) -> Table:
-    """A table whose samples are spelled as in the sheet."""
-    if column_file:
-        options = options | {"columns": read_gene_list(column_file, GeneNames.empty())}
-    table = read_table(source, names, samples=samples, **options)
-    table.values = table.values.rename(index=match_samples(table.values.index, samples))
-    return table
-
-
 def prepare_table(
     source: str,
     sheet: str,
     options: dict[str, Any],
     target: str,
     gene_names: str | None = None,
-    column_file: str | None = None,
+    columns: str | None = None,
+    genes: str | None = None,
+    probes: str | None = None,
 ) -> None:
-    samples = pd.Index(read_details(sheet)["samples"])
-    table = table_for_sheet(source, samples, load_names(gene_names), options, column_file)
-    origin = {"file": Path(source).name, "sha256": sha256(source)}
-    write_matrix(table.values, target, kind=options["kind"], steps=table.steps, inferred=table.inferred, origin=origin)
+    """A table whose samples are spelled as in the sheet. `columns`, `genes` and `probes` are files."""
+    fields, names = read_by_sample(sheet), load_names(gene_names)
+    if columns:
+        options = options | {"columns": read_gene_list(columns, GeneNames.empty())}
+    if genes:
+        options = options | {"genes": listed_genes(genes, names)}
+    table = read_table(source, names, sheet=fields, probes=probes, **options)
+    values = table.values.rename(index=match_samples(table.values.index, fields.index))
+    origin = {"file": Path(source).name, "sha256": _content_sha256(split_sheet(source)[0])}
+    write_matrix(values, target, kind=options["kind"], steps=table.steps, inferred=table.inferred, origin=origin)
+
+
+def _content_sha256(source: Path) -> str:
+    """Of a folder, that of its files' hashes."""
+    if not source.is_dir():
+        return sha256(source)
+    return hashlib.sha256("".join(map(sha256, folder_files(source))).encode()).hexdigest()
+
+
+def listed_genes(path: str, names: GeneNames) -> list[str]:
+    """The genes of a list, or of another cohort's table in any layout."""
+    source = Source(Path(path))
+    if source.path.is_dir() or recognise(source):
+        return list(read_table(path, names, barcodes="none").values.columns)
+    down, across = read_gene_list(path, names), names.harmonise(source.table.header[1:]).tolist()
+    # Where no name is known, a cohort has more genes than samples.
+    return max(down, across, key=lambda axis: (count_genes(axis, names), len(axis)))

@@ -8,6 +8,7 @@ from oncoprior import __version__
 from oncoprior.cohort.splits import FINAL
 from oncoprior.models.fusing import Fusing
 from oncoprior.predict.input_checks import describe
+from oncoprior.predict.reading import pack_platform
 from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.gene_names import load_names
 from oncoprior.stages.model_inputs import load_dataset
@@ -23,7 +24,10 @@ def package_model(
     weights: str | None = None,
     gene_names: str | None = None,
     graphs: Sequence[str] = (),
+    probes: Sequence[str] = (),
+    probed: Sequence[str] = (),
 ) -> None:
+    """`probes` are the platforms of the `probed` tables."""
     model, data = read_fitted(list(models), list(models.values()), weights, load_dataset(splits, tables, graphs))
     table, labels, validation, _ = data.fitting_rows(FINAL)
     strata, calibration = data.outcome.strata(labels), None
@@ -37,6 +41,9 @@ def package_model(
         origins[name] = details["origin"]
         own = table[list(columns)].rename(columns=columns).dropna(how="all")
         described[name] = describe(own, details["kind"], strata) | {"inferred": details["inferred"]}
+    for name, platform in zip(probed, probes, strict=True):
+        if name in described:
+            described[name]["platform"] = pack_platform(platform)
     genes = {gene for entry in described.values() for gene in entry["features"]}
     versions = {"oncoprior": __version__} | {package: version(package) for package in ("numpy", "scikit-learn")}
     provenance = about | {"inputs": origins, "patients": strata.value_counts().to_dict(), "versions": versions}

@@ -9,6 +9,8 @@ import pandas as pd
 import yaml
 
 from oncoprior.runtime.record import Record
+from oncoprior.sources.formats.files import folder_files
+from oncoprior.sources.workbook import split_sheet
 from oncoprior.storage import atomic, write_tsv
 from oncoprior.study.study import Study
 
@@ -54,9 +56,9 @@ def _inputs(study: Study, paths: Sequence[str]) -> pd.DataFrame:
     for reference, path in zip(study.references(), map(Path, paths), strict=True):
         source = study.download(reference)
         release = "local file" if not source else "simulated" if study.config["simulated"] else source.get("release")
-        rows.append(
-            [reference, release, study.path(reference), path.stat().st_size, record.sha256(study.path(reference))]
-        )
+        size = sum(file.stat().st_size for file in (folder_files(path) if path.is_dir() else [split_sheet(path)[0]]))
+        sha256 = record.source_sha256 if path.is_dir() else record.sha256
+        rows.append([reference, release, study.path(reference), size, sha256(study.path(reference))])
     return pd.DataFrame(rows, columns=["source", "release", "path", "bytes", "sha256"])
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from oncoprior.cohort.kinds import DEFAULT_KIND, KINDS, table_kind
+from oncoprior.cohort.kinds import guess_kind, table_kind
 from oncoprior.cohort.targets import chosen_target
 from oncoprior.cohort.targets.metrics import Metrics, check_ranking, metric_named
 from oncoprior.config import ROOT, Config, lookup, merge
@@ -12,8 +12,10 @@ from oncoprior.errors import InputError
 from oncoprior.models import CLASS_BALANCE
 from oncoprior.models.spec import Context, ModelSpec, refuse_renamed
 from oncoprior.models.specs import model_spec
+from oncoprior.sources.workbook import split_sheet
 from oncoprior.study.model_checks import check_entry, check_member, check_tables, check_uses
 from oncoprior.study.outside_code import outside_code
+from oncoprior.study.table_checks import check_table, kind_of_file, table_references, unknown_kind
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Graphs(NamedTuple):
 class Study:
     def __init__(self, config: Config, folder: Path = Path()) -> None:
         self.config, self.folder = config, folder
+        self._kinds: dict[tuple[str, str], str] = {}
         for model_type, settings in config["settings"].items():
             refuse_renamed(model_spec(model_type).name, settings)
         for settings in filter(lambda value: isinstance(value, dict), config["verdict"].values()):
@@ -71,8 +74,8 @@ class Study:
                     raise InputError(f"External validation {name!r} lists a fusion; list its members instead.")
                 self._check_model(self.tasks[pair["train"]], model)
         for reference in self.references():
-            if not self.download(reference) and not (path := self.folder / self.path(reference)).is_file():
-                raise InputError(f"The file {path} does not exist; correct {reference!r} in the config, or data_dir.")
+            if not self.download(reference):
+                self._local(reference)
 
     def download(self, reference: str) -> Config | None:
         """A source's entry, if the workflow has to fetch or simulate the file."""
@@ -83,7 +86,21 @@ class Study:
         return {key: value for key, value in source.items() if value is not None}
 
     def path(self, reference: str) -> str:
-        """Where a source lies. A reference is the name of a source, or else a path."""
+        """Where a source's file or folder lies. A reference is the name of a source, or else a path."""
+        sheet, written = self.sheet(reference), self._written(reference)
+        return written.removesuffix(f"#{sheet}") if sheet else written
+
+    def sheet(self, reference: str) -> str:
+        """The sheet that a reference to a workbook names, if any."""
+        return split_sheet(self.folder / self._written(reference))[1]
+
+    def _local(self, reference: str) -> Path:
+        """A source as its reader takes it."""
+        if not (path := self.folder / self.path(reference)).exists():
+            raise InputError(f"The file {path} does not exist; correct {reference!r} in the config, or data_dir.")
+        return self.folder / self._written(reference)
+
+    def _written(self, reference: str) -> str:
         source = self.config["sources"].get(reference, reference)
         if isinstance(source, str):
             return str(Path(self.config["data_dir"], Path(source).expanduser()))
@@ -104,9 +121,21 @@ class Study:
         return lookup(self.config["cohorts"], name, "cohort")
 
     def table(self, cohort: str, name: str) -> Config:
-        table = {"kind": DEFAULT_KIND} | lookup(self.cohort(cohort)["tables"], name, f"table of cohort {cohort}:")
-        lookup(KINDS, table["kind"], f"kind of table {name}:")
+        table = lookup(self.cohort(cohort)["tables"], name, f"table of cohort {cohort}:")
+        if "kind" not in table:
+            table = {"kind": self._kind(name, table["source"])} | table
+        check_table(name, table)
         return table
+
+    def _kind(self, name: str, source: str) -> str:
+        """The file is opened only if the name says nothing, since that needs the jobs' libraries."""
+        if named := guess_kind(name):
+            return named.name
+        if self.download(source):
+            raise unknown_kind(name)
+        if (name, source) not in self._kinds:
+            self._kinds[name, source] = kind_of_file(name, self._local(source))
+        return self._kinds[name, source]
 
     def network(self, name: str) -> Config:
         return lookup(self.config["networks"], name, "network")
@@ -223,7 +252,7 @@ class Study:
         for task, models in uses:
             found += [*self.cohort(task.cohort)["samples"], task.options.get("exclude_genes")]
             for name, kind in task.kinds.items():
-                found += [self.table(task.cohort, name).get(key) for key in ("source", "columns")]
+                found += table_references(self.table(task.cohort, name)).values()
                 if table_kind(kind).has_genes:
                     found += [self.config["gene_names"], *self.config["enrichment"]["libraries"]]
             found += [self.evidence(task).get(key) for key in ("genes", "library")]
@@ -240,6 +269,10 @@ class Study:
             lookup(dict.fromkeys(metrics.ranking), options["metric"], f"metric for the target of task {name}:")
         elif options["metric"] not in metrics.ranking:  # The defaults are for another target.
             options["metric"] = metrics.default
+        if options.get("folds") and "folds" not in self.config["tasks"][name].get("splits", {}):
+            options["splits"] = options["splits"] | {"folds": self._count_folds(options)}
+        elif options["splits"]["folds"] < 2 and not options.get("folds"):
+            raise InputError(f"Task {name!r} has one fold; set splits to two or more, or set folds to a column.")
         tables = options.get("tables") or self.cohort(cohort)["tables"]
         kinds = {table: self.table(cohort, table)["kind"] for table in tables}
         listed = [*options["models"], *options.get("more_models", [])]
@@ -251,6 +284,18 @@ class Study:
         parts = {model: {part: self.spec(part) for part in (model, *self.parts_of(model))} for model in used}
         check_uses(name, options, parts)
         return task
+
+    def _count_folds(self, options: Config) -> int:
+        """This needs the jobs' libraries, so `init` writes the number down."""
+        from oncoprior.cohort.own_folds import OwnFolds
+        from oncoprior.cohort.samples import read_samples
+
+        cohort = self.cohort(options["cohort"])
+        if any(map(self.download, cohort["samples"])):
+            raise InputError("The folds of a downloaded sheet cannot be counted beforehand; set splits to {folds: N}.")
+        sheets = list(map(self._local, cohort["samples"]))
+        sheet, _ = read_samples(sheets, cohort.get("id_column"), cohort.get("barcodes", "auto"))
+        return len(OwnFolds.read(sheet, options["folds"], options.get("where", {})).tested)
 
     def _check_model(self, task: Task, model: str) -> None:
         if task.target not in self.spec(model).targets:

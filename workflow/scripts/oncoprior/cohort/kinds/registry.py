@@ -1,5 +1,7 @@
 """Every kind of table, by name."""
 
+import re
+
 from oncoprior.cohort.kinds.base import TableKind
 from oncoprior.cohort.kinds.copy_number import CopyNumber
 from oncoprior.cohort.kinds.expression import Expression
@@ -22,6 +24,8 @@ def table_kind(name: str) -> TableKind:
     return KINDS[name]
 
 
-def guess_kind(table: str) -> TableKind:
-    """The kind that a table's name suggests."""
-    return next((kind for kind in KINDS.values() if table.lower() in kind.table_names), KINDS[DEFAULT_KIND])
+def guess_kind(table: str) -> TableKind | None:
+    """The kind that a table's name says, as tumour_rna does. None if its words say no kind, or several."""
+    words = {table.lower(), *re.split(r"[^a-z]+", table.lower())}
+    found = [kind for kind in KINDS.values() if words & {kind.name, *kind.table_names}]
+    return found[0] if len(found) == 1 else None

@@ -93,7 +93,7 @@ def _confusion(task: TaskResults) -> Chart:
             colour = "white" if shares[row, column] > 0.55 else INK
             text = axes.text(column, row, str(counts.iat[row, column]), ha="center", va="center", color=colour)
             text.set_in_layout(False)
-    caption = "Test calls of all folds; the diagonal holds the right ones. Darker is a larger share of the true class."
+    caption = "All test calls; the diagonal holds the right ones. Darker is a larger share of the true class."
     if len(calls) > len(task.once_each):
         caption += " A sample counts each time that it was tested."
     data = counts.rename_axis(index="label", columns="call").stack().rename("calls").reset_index()

@@ -22,9 +22,9 @@ def fusion_chart(task: TaskResults, model: str, weights: pd.DataFrame) -> Chart:
         bars.append(axes.barh(rows, own["mean"], height * 0.9, color=colour)[0])
         axes.hlines(rows, own["mean"] - own["std"], own["mean"] + own["std"], color=GREY, linewidth=1)
     add_legend(axes, bars, [short(member, 18) for member in members], below=True)
+    over = ": mean and standard deviation over folds" if task.has_folds else ""
     caption = (
-        "How much the fused model listens to each member, for each class: mean and standard deviation over folds, "
-        "as in the X2Graph paper's Figure 5."
+        f"How much the fused model listens to each member, for each class{over}, as in the X2Graph paper's Figure 5."
     )
     if len(task.strata) > len(classes):
         caption += f" Only the {len(classes)} largest classes are drawn."

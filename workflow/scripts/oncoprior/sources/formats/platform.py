@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, OtherPlatform
 from oncoprior.sources.cells import MISSING_NUMBER, few, key
 from oncoprior.sources.formats.cells import separator_of, split_line, without_padding
 from oncoprior.sources.gene_columns import GENE_COLUMNS
@@ -66,7 +66,7 @@ class Platform:
         rows = self.rows(probes)
         if 2 * rows.count(None) > len(rows):
             lacking = [probe for probe, row in zip(probes, rows, strict=True) if row is None]
-            raise InputError(
+            raise OtherPlatform(
                 f"{self.path} lacks {len(lacking):,} of the {len(rows):,} ids in {source}, such as {few(lacking)}; "
                 "give the table of the platform that measured them, or leave out probes if they are genes."
             )

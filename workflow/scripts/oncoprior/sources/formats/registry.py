@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from oncoprior.errors import InputError
+from oncoprior.errors import InputError, OtherPlatform
 from oncoprior.sources.formats import (
     cbioportal,
     feature_counts,
@@ -72,7 +72,7 @@ def open_table(path: PathLike, kind: str | None, request: Request) -> tuple[Tabl
     kind = _kind(source.path, found, kind)
     measured = found.read(source, request)
     if request.probes and all(step.step != "probes" for step in measured.steps):
-        raise InputError(f"{path} is {found.name}, which names its own genes; leave out probes.")
+        raise OtherPlatform(f"{path} is {found.name}, which names its own genes; leave out probes.")
     measured.steps.insert(0, note(f"{source.path.name} is {found.name}"))
     return measured, kind
 

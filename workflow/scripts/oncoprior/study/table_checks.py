@@ -1,0 +1,52 @@
+"""What a config says of a table: its kind, its columns, and whether each key applies."""
+
+from pathlib import Path
+
+from oncoprior.cohort.kinds import KINDS, guess_kind
+from oncoprior.config import Config, lookup
+from oncoprior.errors import InputError
+
+_ONLY_FOR_GENES = ("orientation", "scale", "ids", "genes", "probes")
+
+
+def is_glob(columns: object) -> bool:
+    """Under `columns`, any other text refers to a list of them."""
+    return isinstance(columns, str) and bool({"*", "?"} & set(columns))
+
+
+def table_references(table: Config) -> dict[str, str]:
+    """The files of a table, by key."""
+    named = {key: table.get(key) for key in ("source", "columns", "genes", "probes")}
+    listed = {"columns"} if is_glob(named["columns"]) else set()
+    return {key: value for key, value in named.items() if isinstance(value, str) and key not in listed}
+
+
+def kind_of_file(name: str, file: Path) -> str:
+    """The kind of a table whose owner gave none: by the file's format, or else by the table's name."""
+    from oncoprior.sources.formats.base import Source
+    from oncoprior.sources.formats.folder import sample_files
+    from oncoprior.sources.formats.registry import recognise
+
+    named = guess_kind(name)
+    found = (
+        sample_files(file, recognise, named.name if named else None)[0] if file.is_dir() else recognise(Source(file))
+    )
+    if found and found.kinds and not (named and named.name in found.kinds):
+        return found.kinds[0]
+    if named is None:
+        raise unknown_kind(name)
+    return named.name
+
+
+def unknown_kind(name: str) -> InputError:
+    return InputError(
+        f"Neither the name nor the file of table {name!r} says what it measures; set its kind to one of "
+        f"{', '.join(KINDS)}, as with init's --kind {name}=KIND."
+    )
+
+
+def check_table(name: str, table: Config) -> None:
+    kind = lookup(KINDS, table["kind"], f"kind of table {name}:")
+    for key in () if kind.has_genes else _ONLY_FOR_GENES:
+        if table.get(key, "auto") != "auto":
+            raise InputError(f"Table {name!r} is of kind {kind.name}, on which {key} has no effect; leave {key} out.")
