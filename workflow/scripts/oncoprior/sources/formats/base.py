@@ -17,6 +17,7 @@ from oncoprior.sources.table_file import TableFile, Types
 from oncoprior.sources.text import magic, open_lines
 
 FORMAT = "format"  # the step that announces what was recognised
+LARGEST_LOG = 50  # no log2 of a count or an intensity is larger
 _TOP_LINES = 60
 _TOP_CHARACTERS = 1 << 17
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from oncoprior.errors import InputError
 from oncoprior.sources.formats.base import Format, Measurements, Request, Sheet, Source, note, sheet_of
-from oncoprior.sources.formats.cells import read_rows, split_line, without_padding
+from oncoprior.sources.formats.cells import read_rows, sample_columns, split_line, without_padding
 from oncoprior.sources.formats.files import meta_file
 from oncoprior.sources.matrix import word_columns
 from oncoprior.sources.text import open_lines
@@ -42,7 +42,7 @@ def _is_matrix(source: Source) -> bool:
 def read_matrix(source: Source, request: Request) -> Measurements:
     table = source.table
     symbol, entrez = table.find("Hugo_Symbol", "Composite.Element.REF"), table.find("Entrez_Gene_Id")
-    numbers = [position for position, title in enumerate(table.keys) if title and title not in _LABELS]
+    numbers = [position for position in sample_columns(table, 1) if table.keys[position] not in _LABELS]
     labels, values = read_rows(table, [symbol, entrez], numbers)
     symbols, numbered = (None if position is None else labels[position] for position in (symbol, entrez))
     if symbols and source.has("Composite.Element.REF") and request.ids != "as_is":

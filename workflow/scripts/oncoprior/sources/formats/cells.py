@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oncoprior.errors import InputError
+from oncoprior.sources.annotations import NOT_SAMPLE, named
 from oncoprior.sources.layout import Rows, is_comment
-from oncoprior.sources.matrix import Labels, read_numbers
+from oncoprior.sources.matrix import Labels, read_numbers, word_columns
 from oncoprior.sources.table_file import TableFile
 from oncoprior.sources.text import open_lines
 
@@ -67,6 +68,12 @@ def find_section(path: Path, is_header: Callable[[list[str]], bool], wanted: str
 def _filled(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     rows = enumerate((split_line(line, separator) for line in lines), 1)
     return ((number, row) for number, row in rows if any(row))
+
+
+def sample_columns(table: TableFile, first: int) -> list[int]:
+    """From `first` on, the titled columns of numbers, without the totals and statistics that people add."""
+    others = word_columns(table) | named(NOT_SAMPLE, table.header)
+    return [position for position in range(first, len(others)) if table.header[position] and not others[position]]
 
 
 def read_rows(table: TableFile, labels: Sequence[int | None], numbers: Sequence[int]) -> tuple[Labels, np.ndarray]:

@@ -1,14 +1,11 @@
 """featureCounts' table: six columns about each gene, then one for each alignment file."""
 
-from collections.abc import Collection
 from pathlib import Path
 
-from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
-from oncoprior.sources.formats.cells import read_rows
+from oncoprior.sources.formats.base import Format, Measurements, Request, Source
+from oncoprior.sources.formats.cells import read_rows, sample_columns
 from oncoprior.sources.formats.gather import side_by_side
 from oncoprior.sources.formats.rows import identify_counted
-from oncoprior.sources.formats.sample_names import sample_names
-from oncoprior.sources.matrix import word_columns
 
 
 def recognise(source: Source) -> bool:
@@ -16,28 +13,22 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source, request: Request) -> Measurements:
-    return identify_counted(_counts(source, () if request.sheet is None else request.sheet.index), request)
+    return identify_counted(_counts(source), request)
 
 
 def gather(folder: Path, files: dict[str, Source], request: Request) -> Measurements:
     return identify_counted(side_by_side(folder, files, _counts), request)
 
 
-def _counts(source: Source, known: Collection[str] = ()) -> Measurements:
+def _counts(source: Source) -> Measurements:
     table = source.table
     # --extraAttributes puts columns of the annotation before the counts.
-    words = word_columns(table)
-    filled = [p for p in range(6, len(words)) if table.header[p]]
-    numbers = [p for p in filled if table.header[p].lower().endswith(("bam", "sam"))]
-    numbers = numbers or [p for p in filled if not words[p]]
+    numbers = [p for p, title in enumerate(table.keys) if title.endswith(("bam", "sam"))]
+    numbers = sorted({*numbers, *sample_columns(table, 6)})
     labels, values = read_rows(table, [0], numbers)
-    titles = [table.header[position] for position in numbers]
-    is_file = all(title.lower().endswith((".bam", ".sam")) for title in titles)
-    steps = [note("samples are named after their alignment files")] if is_file else []
     # Whole numbers are counts, but the same layout is often reused for TPM.
     scale = "auto" if (values % 1 > 0).any() and not source.starts("# Program:featureCounts") else "counts"
-    samples = sample_names(titles, known) if is_file else titles
-    return Measurements(source.path, values, samples, labels[0], scale=scale, steps=steps)
+    return Measurements(source.path, values, [table.header[position] for position in numbers], labels[0], scale=scale)
 
 
 FORMAT = Format("a featureCounts table", recognise, read, kinds=("expression",), gather=gather)

@@ -8,7 +8,7 @@ from oncoprior.sources.cells import few, key
 from oncoprior.sources.formats.base import Format, Measurements, Request, Sheet, Source, note, sheet_of
 from oncoprior.sources.formats.cells import Section, find_section, read_rows, split_line, without_padding
 from oncoprior.sources.formats.files import matrices_beside
-from oncoprior.sources.formats.rows import ENSEMBL_GENE, are_genes, floor_intensities, identify, mostly
+from oncoprior.sources.formats.rows import ENSEMBL_GENE, are_genes, identify, mostly
 from oncoprior.sources.gene_columns import SYMBOL_COLUMNS
 from oncoprior.sources.text import open_lines
 
@@ -56,7 +56,7 @@ def read(source: Source, request: Request) -> Measurements:
     if len(values) != (stated := _sizes(source.lines[1])[0]):
         raise _miscounted(source, stated, len(values), "rows")
     ids = labels.pop(0)
-    measured = floor_intensities(Measurements(source.path, values, samples, ids), request, is_array=False)
+    measured = Measurements(source.path, values, samples, ids)
     if request.probes or request.ids != "auto":
         return identify(measured, request)
     # A description may be a sentence or "na", but is often the symbol.

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from oncoprior.errors import InputError
-from oncoprior.sources.formats.base import Format, Measurements, Request, Sheet, Source, sheet_of
+from oncoprior.sources.formats.base import LARGEST_LOG, Format, Measurements, Request, Sheet, Source, sheet_of
 from oncoprior.sources.formats.cells import Section, find_section, read_rows, without_padding
-from oncoprior.sources.formats.rows import NUMBER, floor_intensities, identify, mostly
+from oncoprior.sources.formats.rows import NUMBER, identify, mostly
 from oncoprior.sources.text import open_lines
 
 # The other lines hold protocols and addresses.
@@ -40,7 +40,10 @@ def read(source: Source, request: Request) -> Measurements:
     given = request.platform
     if given and accession and given.accessions and accession not in given.accessions and mostly(labels[0], NUMBER):
         raise InputError(f"{given.path} is of another platform than {source.path}; give that of {accession} as probes.")
-    measured = floor_intensities(Measurements(source.path, values, samples, labels[0]), request, is_array=True)
+    # An array's intensities are no counts, though they be whole.
+    some = values[:: len(values) // 2000 + 1]
+    scale = "linear" if (some > LARGEST_LOG).any() and not (some % 1 > 0).any() else "auto"
+    measured = Measurements(source.path, values, samples, labels[0], scale=scale)
     return identify(measured, request, accession or "its platform")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
+from oncoprior.sources.formats.base import LARGEST_LOG, Format, Measurements, Request, Source, note
 from oncoprior.sources.formats.cells import pick, read_rows
 from oncoprior.sources.table_file import TableFile
 
@@ -14,8 +14,6 @@ from oncoprior.sources.table_file import TableFile
 _QUANTITIES = ("LFQ intensity", "Reporter intensity corrected", "Intensity")
 _PROTEINS = ("Majority protein IDs", "Protein IDs")
 _FLAGS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
-# No raw intensity is this small, so Perseus has logged a file that has none above it.
-_LOG_CEILING = 64
 
 
 def _samples(table: TableFile) -> tuple[str, dict[int, str]]:
@@ -60,7 +58,7 @@ def read(source: Source, request: Request) -> Measurements:
         note(f"the columns of {quantity} are the samples; a 0 was not measured, and is missing"),
         Step("protein groups", "groups", len(wrong), len(values), "not decoys, contaminants or known only by a site"),
     ]
-    scale = "linear" if (values > _LOG_CEILING).any() else "log"
+    scale = "linear" if (values > LARGEST_LOG).any() else "log"  # as Perseus saves it
     return Measurements(source.path, values, [*samples.values()], pick(names, ~wrong), scale=scale, steps=steps)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
+from oncoprior.sources.annotations import NOT_SAMPLE, named
 from oncoprior.sources.cells import few, key
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source
 from oncoprior.sources.formats.cells import find_section, pick, read_rows, split_line
@@ -38,9 +39,9 @@ def is_export(source: Source) -> bool:
 def read_export(source: Source, request: Request) -> Measurements:
     table, above, _ = find_section(source.path, _is_header, "row of titles")
     classes, names = table.require(*_CLASSES), table.require(*_NAMES)
-    words = word_columns(table)
+    others = word_columns(table) | named(NOT_SAMPLE, table.header)
     numbers = [p for p, title in enumerate(table.keys) if p > max(classes, names) and not _ABOUT.fullmatch(title)]
-    numbers = [p for p in numbers if not words[p] and any(row[p] for row in table.preview)]
+    numbers = [p for p in numbers if not others[p] and any(row[p] for row in table.preview)]
     labels, values = read_rows(table, [classes, names], numbers)
     samples = _lanes([table.header, *above], numbers, source.path)
     # Rows that describe the lanes may also stand below the titles. They have no class, and so are no genes.

@@ -4,24 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
-from oncoprior.sources.cells import few, key
-from oncoprior.sources.formats.base import Measurements, Request, Source, note
-from oncoprior.sources.formats.cells import read_rows
+from oncoprior.sources.annotations import PROBE, named
+from oncoprior.sources.cells import few
+from oncoprior.sources.formats.base import Measurements, Request, Source
+from oncoprior.sources.formats.cells import read_rows, sample_columns
 from oncoprior.sources.formats.platform import Platform
 from oncoprior.sources.matrix import word_columns
 
 ENSEMBL_GENE = r"ENS[A-Z]*G\d{6,}.*"
 NUMBER = r"\d+(\.0)?"
-# Affymetrix, Illumina, Agilent, methylation arrays and spot numbers.
-_PROBE = rf".*_[as]t|ILMN_\d+|A_\d+_P\d+|cg\d{{8}}|TC\w+\.hg\.\d|{NUMBER}"
-# What an array's software writes beside each sample's values.
-_NOT_SAMPLES = re.compile(r"detection|pval|abscall|beadstderr|nbeads")
-_LOG_CEILING = 30
 
 
 def mostly(ids: Sequence[str], pattern: str) -> bool:
@@ -29,9 +24,13 @@ def mostly(ids: Sequence[str], pattern: str) -> bool:
     return 2 * sum(bool(re.fullmatch(pattern, name)) for name in some) > len(some)
 
 
+def _are_probes(ids: Sequence[str]) -> bool:
+    return bool(named(PROBE, ids).mean() > 0.5) or mostly(ids, NUMBER)
+
+
 def are_genes(ids: Sequence[str], request: Request) -> bool:
     """Whether most of `ids` are known names. Without a gene table, whether they are not plainly probes."""
-    if mostly(ids, _PROBE):
+    if _are_probes(ids):
         return False
     some = ids[:: len(ids) // 500 + 1]
     return request.names.is_empty or 2 * pd.notna(request.names.resolve(some)).sum() > len(some)
@@ -50,7 +49,7 @@ def identify(measured: Measurements, request: Request, probes_of: str = "") -> M
         return replace(measured, symbol=None, entrez=bare)
     if request.ids == "ensembl" or mostly(ids, ENSEMBL_GENE):
         return replace(measured, symbol=None, ensembl=bare)
-    if mostly(ids, _PROBE) or (probes_of and not are_genes(ids, request)):
+    if _are_probes(ids) or (probes_of and not are_genes(ids, request)):
         entrez = "to entrez if they are Entrez ids, or " if mostly(ids, NUMBER) else ""
         raise InputError(
             f"{measured.path} has probe ids ({few(ids)}), not genes; give {probes_of or 'its platform'}'s table "
@@ -70,12 +69,12 @@ def map_probes(measured: Measurements, platform: Platform) -> Measurements:
     genes, entrez = platform.name(probes, measured.path)
     mapped = sum(map(bool, genes))
     step = Step("probes", "probes", len(probes), mapped, f"have a gene in {platform.path.name}")
-    named = replace(measured, symbol=None, steps=[*measured.steps, step])
+    known = replace(measured, symbol=None, steps=[*measured.steps, step])
     some = [gene for gene in genes if gene]
     if mostly(some, NUMBER):
-        return replace(named, entrez=genes)
-    named.entrez = entrez if any(entrez) else None
-    return replace(named, ensembl=genes) if mostly(some, ENSEMBL_GENE) else replace(named, symbol=genes)
+        return replace(known, entrez=genes)
+    known.entrez = entrez if any(entrez) else None
+    return replace(known, ensembl=genes) if mostly(some, ENSEMBL_GENE) else replace(known, symbol=genes)
 
 
 def read_probes(source: Source, platform: Platform) -> Measurements:
@@ -84,22 +83,9 @@ def read_probes(source: Source, platform: Platform) -> Measurements:
     words = word_columns(table)
     columns = [p for p in range(len(words)) if words[p] or p == 0]
     ids = max(columns, key=lambda p: platform.share([row[p] for row in table.preview]))
-    numbers = [p for p in range(ids + 1, len(words)) if not words[p] and not _NOT_SAMPLES.search(key(table.header[p]))]
+    numbers = sample_columns(table, ids + 1)
     labels, values = read_rows(table, [ids], numbers)
     rows, header = labels[ids], [table.header[position] for position in numbers]
     if platform.share(header) * len(header) > platform.share(rows) * len(rows):
         rows, header, values = header, rows, values.T
     return map_probes(Measurements(table.path, values, header, rows), platform)
-
-
-def floor_intensities(measured: Measurements, request: Request, is_array: bool) -> Measurements:
-    """Unlogged intensities are not counts, though they be whole, and subtracting background leaves some below zero."""
-    values = measured.values
-    some = values[:: len(values) // 2000 + 1]
-    if request.scale not in ("auto", "linear") or np.mean(some > _LOG_CEILING) < 0.05:
-        return measured
-    if below := int((values < 0).sum()):
-        np.maximum(values, 0, out=values)
-        measured.steps.append(note(f"{below:,} negative intensities, which are below the background, become 0"))
-    whole = is_array and not (some % 1 > 0).any()
-    return replace(measured, scale="linear") if below or whole else measured

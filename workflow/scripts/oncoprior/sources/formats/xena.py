@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
-from oncoprior.sources.formats.cells import read_rows
+from oncoprior.sources.formats.base import LARGEST_LOG, Format, Measurements, Request, Source, note
+from oncoprior.sources.formats.cells import read_rows, sample_columns
 from oncoprior.sources.formats.rows import ENSEMBL_GENE, identify, mostly
 
-_LOG_CEILING = 30
 # The odds, as a logarithm, below which other logged values would not all come so near whole counts.
 _CHANCE = np.log(1e-6)
 
@@ -21,7 +20,7 @@ def recognise(source: Source) -> bool:
         logs = np.array(cells, float)
     except ValueError:
         return False
-    if not len(logs) or not (logs.min() >= 0 and logs.max() < _LOG_CEILING):
+    if not len(logs) or not (logs.min() >= 0 and logs.max() < LARGEST_LOG):
         return False
     # Rounding to the file's decimals, or to a float32, leaves each count this uncertain.
     decimals = min(max(len(cell.partition(".")[2]) for cell in cells), 5)
@@ -32,7 +31,7 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, request: Request) -> Measurements:
     table = source.table
-    numbers = [position for position, title in enumerate(table.header) if position and title]
+    numbers = sample_columns(table, 1)
     labels, values = read_rows(table, [0], numbers)
     measured = Measurements(source.path, values, [table.header[position] for position in numbers], labels[0])
     if request.scale in ("auto", "counts"):
