@@ -10,7 +10,7 @@ from oncoprior.sources.formats.rows import NUMBER, identify, mostly
 from oncoprior.sources.text import open_lines
 
 # The other lines hold protocols and addresses.
-_FIELDS = re.compile(r"!Sample_(title|source_name_ch\d|description|platform_id|characteristics_ch\d)")
+_FIELDS = re.compile(r"!Sample_(title|source_name_ch\d|description|platform_id|characteristics_ch\d)", re.IGNORECASE)
 
 
 def recognise(source: Source) -> bool:
@@ -56,7 +56,7 @@ def sheet(source: Source) -> Sheet:
         if not (field := _FIELDS.fullmatch(row[0])):
             continue
         for position, cell in enumerate(row[1 : len(samples) + 1]):
-            title, value = field[1], cell
+            title, value = field[1].lower(), cell
             if title.startswith("characteristics") and ":" in cell:
                 tag, _, value = cell.partition(": " if ": " in cell else ":")
                 title = tag.strip() if title.endswith("1") else f"{tag.strip()} ({title[-3:]})"

@@ -8,7 +8,7 @@ import numpy as np
 from oncoprior.audit import Step
 from oncoprior.errors import InputError
 from oncoprior.sources.annotations import NOT_SAMPLE, named
-from oncoprior.sources.cells import few, key
+from oncoprior.sources.cells import few, fold, key
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source
 from oncoprior.sources.formats.cells import find_section, pick, read_rows, split_line
 from oncoprior.sources.formats.gather import side_by_side
@@ -24,7 +24,8 @@ _ABOUT = re.compile(
     r"accession.*|annotation|nsprobeid|analytetype|targetsequence|speciesname|comments?|positiveflag|cv|stddev.*"
     r"|(avg|min|max|median)count|samples(above|below)threshold"
 )
-_GENE_CLASS = re.compile(r"endogenous\d?|housekeeping|control|invariant", re.IGNORECASE)
+_GENE_CLASS = re.compile(r"endogenous\d?|housekeeping|control|invariant")
+_CONTROL_CLASS = re.compile(r"(positive|negative)\d?|ligation|spikein|purification|binding|reserved|")
 
 
 def _is_header(row: list[str]) -> bool:
@@ -40,7 +41,7 @@ def read_export(source: Source, request: Request) -> Measurements:
     table, above, _ = find_section(source.path, _is_header, "row of titles")
     classes, names = table.require(*_CLASSES), table.require(*_NAMES)
     others = word_columns(table) | named(NOT_SAMPLE, table.header)
-    numbers = [p for p, title in enumerate(table.keys) if p > max(classes, names) and not _ABOUT.fullmatch(title)]
+    numbers = [p for p, title in enumerate(table.keys) if p not in (classes, names) and not _ABOUT.fullmatch(title)]
     numbers = [p for p in numbers if not others[p] and any(row[p] for row in table.preview)]
     labels, values = read_rows(table, [classes, names], numbers)
     samples = _lanes([table.header, *above], numbers, source.path)
@@ -67,7 +68,7 @@ def read_lane(source: Source) -> Measurements:
     tags = [row[0] for row in rows]
     try:
         probes = [row for row in rows[tags.index("<Code_Summary>") + 2 : tags.index("</Code_Summary>")] if any(row)]
-        values = np.array([[row[3]] for row in probes], np.float32)
+        values = np.array([[int(row[3])] for row in probes], np.float32)
     except (ValueError, IndexError) as error:
         raise InputError(f"{source.path} has no whole <Code_Summary> of counts; fetch the file again.") from error
     classes, names = [row[0] for row in probes], [row[1] for row in probes]
@@ -76,11 +77,12 @@ def read_lane(source: Source) -> Measurements:
 
 def _genes(path: Path, classes: list[str], names: list[str], values: np.ndarray, samples: list[str]) -> Measurements:
     """Spike-ins are added in fixed amounts, so they would distort the correction for how much RNA a lane had."""
-    kept = np.array([bool(_GENE_CLASS.fullmatch(kind)) for kind in classes])
-    if not any(kind.lower().startswith("endogenous") for kind in pick(classes, kept)):
+    keys = [key(fold(kind)) for kind in classes]
+    kept = np.array([bool(_GENE_CLASS.fullmatch(kind)) for kind in keys])
+    if unknown := [classes[row] for row in np.flatnonzero(~kept) if not _CONTROL_CLASS.fullmatch(keys[row])]:
         raise InputError(
-            f"{path} has no probes of the class Endogenous (it has {few(dict.fromkeys(classes))}); export a table "
-            "of genes and samples from nSolver."
+            f"{path} has probes of the class {unknown[0]!r}, which is neither Endogenous nor a control's; remove their "
+            "rows, or export a table of genes and samples from nSolver."
         )
     reason = (
         "of genes" if kept.all() else f"of genes, and not of the classes {few(sorted(set(pick(classes, ~kept))), 6)}"

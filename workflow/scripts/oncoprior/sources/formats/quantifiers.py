@@ -10,14 +10,17 @@ import pandas as pd
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
-from oncoprior.sources.formats.cells import read_rows
+from oncoprior.sources.formats.cells import read_rows, without_padding
 from oncoprior.sources.formats.gather import side_by_side
-from oncoprior.sources.formats.rows import ENSEMBL_GENE, NUMBER, identify_counted, mostly
+from oncoprior.sources.formats.rows import ENSEMBL_GENE, identify_counted, mostly
 from oncoprior.sources.formats.sample_names import sample_names
+from oncoprior.sources.gene_columns import GENE_COLUMNS
+from oncoprior.sources.matrix import word_columns
 from oncoprior.sources.table_file import TableFile
 from oncoprior.sources.text import open_lines
 
 _TRANSCRIPT = r"ENS[A-Z]*T\d{6,}.*|[NX][MR]_\d+.*"
+_FRACTION = r"[.,]\d*[1-9]\d*$"
 # GENCODE's FASTA header: transcript, gene, two Havana ids, the transcript's name, the gene's, and more.
 _GENCODE = r"ENS[A-Z]*T[^|]*\|ENS[A-Z]*G[^|]*\|([^|]*\|){4}.*"
 
@@ -88,16 +91,23 @@ class Headerless(Tool):
     """STAR and HTSeq write no header, but add rows of totals."""
 
     def table(self, source: Source) -> TableFile:
-        return replace(source.table.without_header(), header=[*self.ids, *self.units.values(), *self.also])
+        titles = [*self.ids, *self.units.values(), *self.also]
+        return replace(source.table.without_header(), header=titles + [""] * (len(source.table.header) - len(titles)))
 
     def recognise(self, source: Source) -> bool:
-        first, *counts = source.table.header
-        if len(counts) != 1 + len(self.also) or not all(re.fullmatch(NUMBER, cell) for cell in counts):
+        table = source.table
+        if len(without_padding(table.header)) != 2 + len(self.also):
             return False
-        if first == "N_unmapped" or re.fullmatch(ENSEMBL_GENE, first):
-            return first == "N_unmapped" or not self.also
+        if self.also:
+            return table.header[0] == "N_unmapped"
+        if not table.preview or word_columns(table)[1] or any(re.search(_FRACTION, row[1]) for row in table.preview):
+            return False
+        if re.fullmatch(ENSEMBL_GENE, table.header[0]):
+            return True
+        if not table.header[1][0].isdigit() or table.find(*GENE_COLUMNS) == 0:
+            return False
         with open_lines(source.path) as lines:
-            return not self.also and any(line.lstrip('"_').startswith("no_feature") for line in lines)
+            return any(line.lstrip('"_').startswith("no_feature") for line in lines)
 
 
 def _summed(measured: Measurements) -> Measurements:

@@ -1,29 +1,44 @@
 """UCSC Xena's GDC counts, which it stores as log2(count + 1) and so not corrected for depth."""
 
-import numpy as np
+from itertools import compress
 
+import numpy as np
+import pandas as pd
+
+from oncoprior.sources.annotations import NOT_GENE, named
 from oncoprior.sources.formats.base import LARGEST_LOG, Format, Measurements, Request, Source, note
 from oncoprior.sources.formats.cells import read_rows, sample_columns
 from oncoprior.sources.formats.rows import ENSEMBL_GENE, identify, mostly
+from oncoprior.sources.gene_columns import GENE_COLUMNS, SYMBOL_COLUMNS
+from oncoprior.sources.table_file import TableFile
 
 # The odds, as a logarithm, below which other logged values would not all come so near whole counts.
 _CHANCE = np.log(1e-6)
+_SAMPLES = 20  # enough to judge by
+
+
+def _ids(table: TableFile) -> int | None:
+    ensembl = (p for p in range(len(table.header))[:10] if mostly([row[p] for row in table.preview], ENSEMBL_GENE))
+    return next(ensembl, table.find("xena_sample", "Ensembl_ID", *SYMBOL_COLUMNS))
+
+
+def _samples(table: TableFile, ids: int) -> list[int]:
+    genes = {ids, *map(table.find, GENE_COLUMNS)}
+    return [position for position in sample_columns(table, 0) if position not in genes]
 
 
 def recognise(source: Source) -> bool:
+    """No title tells these from logged TPM, but only counts come back whole."""
     table = source.table
-    ids = [row[0] for row in table.preview]
-    if not mostly(ids, ENSEMBL_GENE) and table.keys[0] not in ("ensemblid", "xenasample"):
+    if not table.preview or (ids := _ids(table)) is None:
         return False
-    cells = [cell.replace(",", ".") for row in table.preview for cell in row[1:50] if cell not in ("", "NA")]
-    try:
-        logs = np.array(cells, float)
-    except ValueError:
-        return False
+    samples, others = _samples(table, ids)[:_SAMPLES], named(NOT_GENE, [row[ids] for row in table.preview])
+    cells = [row[p].replace(",", ".") for row in compress(table.preview, ~others) for p in samples]
+    logs = pd.to_numeric(pd.Series(cells, dtype=object), errors="coerce").dropna().to_numpy(float)
     if not len(logs) or not (logs.min() >= 0 and logs.max() < LARGEST_LOG):
         return False
     # Rounding to the file's decimals, or to a float32, leaves each count this uncertain.
-    decimals = min(max(len(cell.partition(".")[2]) for cell in cells), 5)
+    decimals = next((places for places in range(5) if np.allclose(logs, logs.round(places), 0, 1e-9)), 5)
     counts = 2 ** logs[logs % 1 > 0] - 1
     slack = (counts + 1) * np.log(2) * 0.6 * 10.0**-decimals
     return bool((abs(counts - counts.round()) <= slack).all() and np.log(np.minimum(2 * slack, 1)).sum() < _CHANCE)
@@ -31,11 +46,11 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, request: Request) -> Measurements:
     table = source.table
-    numbers = sample_columns(table, 1)
-    labels, values = read_rows(table, [0], numbers)
-    measured = Measurements(source.path, values, [table.header[position] for position in numbers], labels[0])
+    numbers = _samples(table, ids := _ids(table) or 0)
+    labels, values = read_rows(table, [ids], numbers)
+    measured = Measurements(source.path, values, [table.header[position] for position in numbers], labels[ids])
     if request.scale in ("auto", "counts"):
-        np.exp2(values, out=values)
+        np.exp2(values.clip(max=LARGEST_LOG, out=values), out=values)  # a row of totals may be larger
         values -= 1
         measured.scale = "counts"
         measured.steps.append(note("the counts are restored; scale log takes the values as they are"))
