@@ -9,7 +9,18 @@ import pandas as pd
 from benchmarks.timing import Result
 from oncoprior.storage import write_tsv
 
-MODULES = ("study", "reading", "clustering", "gincco", "x2graph", "baselines", "enrichment", "library", "commands")
+MODULES = (
+    "study",
+    "reading",
+    "gdc_folder",
+    "clustering",
+    "gincco",
+    "x2graph",
+    "baselines",
+    "enrichment",
+    "library",
+    "commands",
+)
 COLUMNS = ["case", "seconds", "peak_mb", "peer", "peer_seconds", "speedup", "peer_peak_mb"]
 
 

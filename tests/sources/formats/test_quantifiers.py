@@ -1,5 +1,7 @@
 """Files of one sample, alone and in folders."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -163,3 +165,12 @@ def test_the_sheet_decides_how_much_of_a_files_name_is_the_samples(read, write, 
         write(f"run/{sample}_1_counts.tab", *star(250))
     for ids in (["A", "B"], ["A_1", "B_1"], ["A_1_counts", "B_1_counts"]):
         assert list(read(tmp_path / "run", sheet=pd.DataFrame(index=ids)).values.index) == ids
+
+
+@pytest.mark.parametrize(("depths", "scale"), [([1, 1, 1, 1], "log"), ([1, 2, 1, 3], "counts")])
+def test_logged_counts_by_symbol_are_restored_only_if_depths_differ(read, tmp_path, depths, scale):
+    genes = pd.read_csv(Path(__file__).with_name("genes.tsv"), sep="\t")["symbol"]
+    counts = pd.DataFrame(np.outer(np.arange(len(genes)) * 7 + 40, depths) + np.arange(4), genes, list("ABCD"))
+    np.log2(counts + 1).round(4).to_csv(path := tmp_path / "table.csv")
+    assert read(path).inferred["scale"] == scale
+    assert [read(path, prefer=trained).inferred["scale"] for trained in ("counts", "log")] == ["counts", "log"]

@@ -4,6 +4,7 @@ import pickle
 import tarfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from oncoprior.cohort.samples import read_samples
@@ -63,3 +64,10 @@ def test_what_holds_no_table_is_named_with_its_converter(read, tmp_path, pack, s
     for reader in (read, lambda path: read_samples([path])):
         with pytest.raises(InputError, match=message):
             reader(path)
+
+
+def test_a_providers_sheet_with_genes_joined_to_it_is_a_plain_table(read, cases, tmp_path):
+    genes = read(cases / "nanostring-export/export.csv").values[:3]
+    sheet = pd.read_csv(cases / "gdc-folder/gdc_sample_sheet.tsv", sep="\t")
+    sheet.join(genes.add_prefix("rna_").reset_index(drop=True)).to_csv(tmp_path / "joined.csv", index=False)
+    np.testing.assert_allclose(read(tmp_path / "joined.csv", columns="rna_*").values, genes, rtol=1e-6)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from oncoprior.errors import InputError
 from oncoprior.sources.formats.base import LARGEST_LOG, Format, Measurements, Request, Sheet, Source, sheet_of
@@ -19,7 +20,9 @@ def recognise(source: Source) -> bool:
 
 def _section(source: Source) -> tuple[Section, list[str]]:
     section = find_section(source.path, lambda row: row[0] == "ID_REF", "row that starts with ID_REF")
-    return section, without_padding(section.table.header[1:])
+    titles = without_padding(section.table.header[1:])
+    # Somebody's own columns may follow the samples.
+    return section, list(takewhile(lambda title: title.upper().startswith("GSM"), titles)) or titles
 
 
 def read(source: Source, request: Request) -> Measurements:

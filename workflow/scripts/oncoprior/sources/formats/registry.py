@@ -3,7 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from oncoprior.errors import InputError, OtherPlatform
+from oncoprior.sources.cells import looks_numeric
 from oncoprior.sources.formats import (
     cbioportal,
     feature_counts,
@@ -65,7 +68,7 @@ def open_table(path: PathLike, kind: str | None, request: Request) -> tuple[Tabl
         measured.steps[:0] = steps
         return measured, kind
     found = recognise(source)
-    if found is None:
+    if found is None or (found.read is None and _has_measurements(source)):
         return read_probes(source, request.platform) if request.platform else source.table, kind
     if found.read is None:
         raise InputError(f"{path} is {found.name}, with no genes; give it as the samples, or set kind to features.")
@@ -75,6 +78,12 @@ def open_table(path: PathLike, kind: str | None, request: Request) -> tuple[Tabl
         raise OtherPlatform(f"{path} is {found.name}, which names its own genes; leave out probes.")
     measured.steps.insert(0, note(f"{source.path.name} is {found.name}"))
     return measured, kind
+
+
+def _has_measurements(source: Source) -> bool:
+    """Whether a provider's sheet is mostly numbers, as it is once genes have been joined to it."""
+    cells = [cell for row in source.table.preview[:5] for cell in row]
+    return len(source.table.header) > 20 and bool(looks_numeric(pa.array(cells, pa.string())).mean() > 0.6)
 
 
 def _kind(path: Path, found: Format, kind: str | None) -> str | None:

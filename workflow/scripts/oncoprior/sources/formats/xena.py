@@ -14,6 +14,8 @@ from oncoprior.sources.table_file import TableFile
 
 # The odds, as a logarithm, below which other logged values would not all come so near whole counts.
 _CHANCE = np.log(1e-6)
+# In log2. Upper quartiles spread by 0.06 in CPTAC's normalised colon tumours, and by 0.3 in TCGA's raw ones.
+_DEPTH_SPREAD = 0.15
 _SAMPLES = 20  # enough to judge by
 
 
@@ -49,13 +51,23 @@ def read(source: Source, request: Request) -> Measurements:
     numbers = _samples(table, ids := _ids(table) or 0)
     labels, values = read_rows(table, [ids], numbers)
     measured = Measurements(source.path, values, [table.header[position] for position in numbers], labels[ids])
-    if request.scale in ("auto", "counts"):
+    if request.scale == "counts" or (request.scale == "auto" and _are_raw(values, labels[ids], request.prefer)):
         np.exp2(values.clip(max=LARGEST_LOG, out=values), out=values)  # a row of totals may be larger
         values -= 1
         measured.scale = "counts"
         measured.steps.append(note("the counts are restored; scale log takes the values as they are"))
         np.rint(values, out=values)
+    elif request.scale == "auto":
+        measured.scale = "log"
+        measured.steps.append(note("they are taken as corrected for depth; scale counts restores the counts"))
     return identify(measured, request)
 
 
-FORMAT = Format("a table of log2(count + 1), as Xena's", recognise, read, kinds=("expression",))
+def _are_raw(logs: np.ndarray, genes: list[str], trained: str) -> bool:
+    """Xena's are. Under other ids they may be normalised and rounded, as CPTAC's are, and then depths are alike."""
+    if mostly(genes, ENSEMBL_GENE) or trained == "counts":
+        return True
+    return trained == "auto" and bool(np.nanquantile(logs[:, :_SAMPLES], 0.75, axis=0).std() > _DEPTH_SPREAD)
+
+
+FORMAT = Format("a table of log2(count + 1)", recognise, read, kinds=("expression",))
