@@ -70,6 +70,8 @@ def test_an_unknown_name_with_unlike_values_is_asked_about(read):
     wide = LOGGED.T.assign(CA125=300, CD4X=500)
     with pytest.raises(InputError, match=r"'CA125', 'CD4X' is no known gene.*set scale to log"):
         read(wide, GENOME)
+    with pytest.raises(InputError, match="'CA125', 'CD4X' is no known gene"):
+        read(wide, GeneNames.empty(), sheet=wide)
     assert_values(read(wide, GENOME, scale="log"), wide.T)
 
 
@@ -90,7 +92,8 @@ def test_what_is_no_gene_does_not_count_in_the_library(read, name, cells, turn):
 
 
 @pytest.mark.parametrize(
-    "name", ["Gene length (bp)", "tx_start", "baseMean", "log2FoldChange", "adj.P.Val", "T01.Detection Pval", "GC"]
+    "name",
+    ["Gene length (bp)", "n_exons", "tx_start", "baseMean", "log2FoldChange", "adj.P.Val", "T01.Detection Pval", "GC"],
 )
 def test_what_is_no_sample_is_left_out_and_named(read, name):
     table = read(LOGGED.assign(**{name: 5000}))
@@ -197,10 +200,33 @@ def test_another_species_is_named(read):
 
 @pytest.mark.parametrize(
     "form",
-    ["{} ({})", "{}..{}.", "{2}_{0}", "{2}.7_OLD", "{0}_{2}", "{0} ({2})", "{3}", "{3}-2", "sp|{3}|X_HUMAN"],
+    [
+        "{} ({})",
+        "{} (2)",
+        "{}_{}",
+        "{}..{}.",
+        "{2}_{0}",
+        "{2}.7_OLD",
+        "{0}_{2}",
+        "{0} ({2})",
+        "{3}",
+        "{3}-2",
+        "sp|{3}|X_HUMAN",
+    ],
 )
 def test_compound_names_and_proteins_resolve(read, form):
     assert_values(read(LOGGED.rename(index=lambda gene: form.format(gene, *IDS.loc[gene]))), LOGGED)
+
+
+def test_a_name_is_the_same_in_any_unicode_form(read):
+    wide = {ord(letter): ord(letter) + 0xFEE0 for letter in "TP53"}
+    table = read(LOGGED.rename(index={"TP53": "TP53".translate(wide), "ESR1": "E\u0301R1"}))
+    assert list(table.values)[:2] == ["TP53", "\u00c9R1"]
+
+
+def test_a_model_keeps_the_columns_it_was_trained_on(read):
+    probes = LOGGED.set_axis(["AGE", "ERCC-00002", *(f"{n}_AT" for n in range(22))])
+    assert_values(read(probes, features=list(probes.index)), probes)
 
 
 def test_uniprot_case():

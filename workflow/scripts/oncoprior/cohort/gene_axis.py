@@ -102,6 +102,8 @@ def choose_ids(labels: list[Column], options: ReadOptions, path: Path) -> tuple[
         return genes, []
     column = next(iter(found.values()))
     some = _spread(column.cells)
+    if 2 * in_model(some, options).sum() > min(len(some), len(options.features or [])):
+        return genes, []
     advice = "set probes to a table from them to genes, or ids to as_is to keep them"
     if "entrez" in found and not _are_entrez(column.title, some, options):
         raise InputError(
@@ -177,16 +179,17 @@ def find_fields(
         if 2 * (wordy := named(WORDS, labels) & ~fields).sum() < (~fields).sum():
             fields |= unknown(wordy)
     listed = unknown(cells.isin(options.fields) & ~fields)
-    if listed.sum() > (0.9 if names.is_complete else 0.5) * (~fields).sum():
-        listed[:] = False  # the file is its own sheet, and no name tells its genes from its fields
+    # Where the file is its own sheet and its genes are unknown, no name tells them from its fields.
+    if blind := listed.sum() > (0.9 if names.is_complete else 0.5) * (~fields).sum():
+        listed[:] = False
     listed |= cells.isin(options.trained.get("not genes", "").split("; ")) & (cells != "")
     fields |= listed
     large = (highest > LOG_CEILING) & ~fields
-    rare = options.scale == "auto" and names.is_complete and 0 < large.sum() < min(50, (~fields).sum() / 4)
+    rare = options.scale == "auto" and (names.is_complete or blind) and 0 < large.sum() < min(50, (~fields).sum() / 4)
     if rare and unknown(large)[large].all() and (np.nanmedian(values[large], axis=1) > LOG_CEILING).any():
         raise InputError(
-            f"{path}: {few(cells[large])} is no known gene, and has far larger values than the genes have; "
-            "remove it if it is no measurement, or set scale to log if it is one."
+            f"{path}: {few(cells[large])} is no known gene, and has far larger values than the others; remove it "
+            "if it is no measurement, or else set scale to log or linear."
         )
     return fields, cells[listed].tolist()
 
@@ -212,10 +215,10 @@ def name_genes(labels: GeneLabels, names: GeneNames) -> tuple[np.ndarray, list[S
     steps = []
     if not names.is_empty:
         found = names.resolve(full, entrez, aliases=False)
-        if None in (outright := set(found)):
-            # A row that reaches a gene only by an alias is another gene if the file also has that one outright.
-            loose = names.resolve(full, entrez)
-            found = np.where([symbol in outright for symbol in loose], found, loose)
+        outright, again = set(found), np.flatnonzero(pd.isna(found) | named("ENS", full))
+        # A row that reaches a gene only by an alias is another gene if the file also has that one outright.
+        loose = names.resolve([full[row] for row in again], [entrez[row] for row in again])
+        found[again] = np.where([symbol in outright for symbol in loose], found[again], loose)
         resolved = pd.notna(found)
         renamed = sum(
             new != old and tidy(new) != old for new, old in zip(found[resolved], final[resolved], strict=True)
@@ -227,11 +230,11 @@ def name_genes(labels: GeneLabels, names: GeneNames) -> tuple[np.ndarray, list[S
                 final[row] = f"{final[row]}|{entrez[row] or ensembl[row]}"
         reason = f"{resolved.sum()} have an approved symbol ({renamed} renamed); the others keep their own names"
         steps.append(Step("gene names", "genes", size, size, reason))
-    named = int((final != "").sum())
-    if named < size:
+    kept = int((final != "").sum())
+    if kept < size:
         dates = [name for name, date, new in zip(labels.symbol or own, dated, final, strict=True) if date and not new]
         reason = "no name or id"
         if dates:
             reason += f"; {len(dates)} were turned into dates by a spreadsheet ({few(dates)}): restore them or add ids"
-        steps.append(Step("unnamed genes", "genes", size, named, reason))
+        steps.append(Step("unnamed genes", "genes", size, kept, reason))
     return final, steps

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import is_barcode
-from oncoprior.cohort.gene_axis import Column, choose_ids, count_genes, find_fields, gene_columns
+from oncoprior.cohort.gene_axis import Column, choose_ids, count_genes, find_fields, gene_columns, in_model
 from oncoprior.cohort.reading import ReadOptions
 from oncoprior.cohort.samples import ID_COLUMNS, match_samples
 from oncoprior.errors import InputError
@@ -168,7 +168,8 @@ def _orientation(cells: Cells, options: ReadOptions, table: TableFile) -> str:
 
     def genes(labels: list[str]) -> int:
         """Samples called C2 or F3 are gene symbols by accident."""
-        return (count := count_genes(labels, options.names)) * (count > min(20, len(labels) / 3))
+        count = max(count_genes(labels, options.names), int(in_model(labels, options).sum()))
+        return count * (count > min(20, len(labels) / 3))
 
     # Each test says how much one side looks like genes, or with a minus like samples.
     tests: list[tuple[int, Callable[[list[str]], int]]] = [
@@ -203,7 +204,7 @@ def _refuse_several_measures(samples: list[str], whose: Column | None, table: Ta
     """Columns that give the same samples in several units are not more samples."""
     units = {found[1].lower(): found for sample in samples if (found := re.search(UNIT, sample))}
     if whose and len(samples) > 1:
-        glob = samples[-1]
+        glob = next((title for title in samples if re.search(f"{UNIT}|value|expr", title)), samples[0])
     elif len(units) > 1:
         first = next(iter(units.values()))
         glob = "*" * bool(first.start()) + first[0] + "*" * (first.end() < len(first.string))

@@ -23,6 +23,7 @@ from oncoprior.sources.cells import (
     is_total,
     key,
     looks_numeric,
+    matches,
     with_points,
 )
 from oncoprior.sources.formats.base import Sheet
@@ -180,6 +181,10 @@ def _id_position(
 
 def _canonical(column: pa.Array, separator: str) -> pd.Series:
     """Text with NA for gaps, and each number in one spelling. Codes with leading zeros stay as they are."""
+    # Most columns of a wide file hold plain numbers, which need no judging.
+    if separator != ";" and matches(column, r"^(-?[1-9]\d{0,5}(\.\d{1,9})?|0(\.\d{1,9})?|-0\.\d*[1-9]\d*|NA|)$").all():
+        short = pc.if_else(pc.match_substring(column, "."), pc.utf8_rtrim(pc.utf8_rtrim(column, "0"), "."), column)
+        return pd.Series(pc.if_else(is_missing(column, ["", "NA"]), None, short), dtype="str")
     encoded = column.dictionary_encode()
     levels = encoded.dictionary
     numeric, missing = looks_numeric(levels), is_missing(levels, MISSING)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from oncoprior.sources.cells import matches
 
-_TOTAL = r"(grand.)?totals?:?|sum|mean|average|median"
+_TOTAL = r"(grand.)?totals?:?|sum|mean|avg|average|median"
 # Among genes: counting tools' totals, GENCODE's all-zero copies of X genes on Y, and spike-ins and control probes.
 NOT_GENE = (
     rf"(?i)^({_TOTAL}|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
@@ -16,7 +16,7 @@ NOT_GENE = (
 )
 # Among genes: what describes a patient, a specimen or a run. No approved symbol has one of these words.
 FIELD = (
-    r"(?i)^(os|dfs|rfs|pfs|dss|pfi|dfi|dmfs)([^a-z0-9][a-z].*)?$|^(bmi|npi|tmb|rin)$|(^|[^a-z0-9])"
+    r"(?i)^(os|dfs|rfs|pfs|dss|pfi|dfi|dmfs)([^a-z0-9][a-z].*)?$|^(bmi|npi|tmb|rin|dv200|fu(time|stat))$|(^|[^a-z0-9])"
     r"(age|sex|gender|race|stage|grade|size|weight|height|(day|month|year|node|read)s|time|date|event|status|vital"
     r"|survival|follow.?up|censor(ed)?|died|dead|death|deceased|alive|relapse|recurrence|response|treatment|therapy"
     r"|smoker|smoking|batch|plate|lane|cohort|site|fold|split|label|class|group|cluster|(sub)?type|outcome|score"
@@ -33,7 +33,8 @@ NOT_SAMPLE = (
     r"(length|len|size|width|start|end|stop|pos|position).?(position|pos|\(?[bk][bp]\)?)?"
     r"|chr|chrom|chromosome(.name)?|seqnames?|strand|locus.?id|cytoband|(percent(age)?.)?(gene.)?gc(.?content)?|version"
     r"|description|notes?|comments?|row|no\.?|#|min|max|sd|std|stdev|var|variance|cv|mad|iqr|rank|score|stat|lfcSE|fc"
-    r"|tax.?id|(unique.)?peptides|coverage|mw)$|(^|[^a-z0-9])(base.?mean|mean|average|median|ave.?expr|log2?.?fc|logcpm"
+    r"|tax.?id|coverage|mw|bp|(gene|transcript|tx|probe)[ _.][a-z_. ]+|[a-z_. ]*(exons|probes|peptides|transcripts))$"
+    r"|(^|[^a-z0-9])(base.?mean|mean|average|median|ave.?expr|log2?.?fc|logcpm"
     r"|(log2)?.?fold.?change|[pq].?val(ue)?|padj|fdr|detection|abs.call|stderr|nbeads)($|[^a-z])"
 )
 UNIT = r"(?i)(?:^|[^a-z])(count|tpm|fpkm|rpkm|cpm)s?(?:$|[^a-z])"

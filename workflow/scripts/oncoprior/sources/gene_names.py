@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ _DATE = re.compile(
 
 def tidy(name: object) -> str:
     """A name in capitals, without padding or an Ensembl version. A missing name is empty."""
-    text = name.strip().upper() if isinstance(name, str) else "" if pd.isna(name) else str(name)
+    text = normalize("NFKC", name).strip().upper() if isinstance(name, str) else "" if pd.isna(name) else str(name)
     return ENSEMBL.sub(r"\1", text) if "ENS" in text else text
 
 
@@ -121,6 +122,12 @@ class GeneNames:
 
     def _search(self, name: str, entrez: str, uses: Counter[str], aliases: bool) -> str | None:
         parts = [name] if name.isalnum() else _JOINT.split(name)
+        # The number in TP53 (2) or CLONE_7157 is no id, and the one in TP53_7157 is.
+        if "|" not in name:
+            parts = [part for part in parts if len(part) > 2 or not part.isdigit() or part == name]
+        head, _, tail = name.rpartition("_")
+        if head in self.known and self.known[head] == self.known.get(tail):
+            return self.known[head]
         numbers = [match[1] for part in (entrez, *parts) if (match := _ENTREZ.fullmatch(part)) and part[0] != "X"]
         ensembl = [part for part in parts if ENSEMBL.fullmatch(part)]
         proteins = [match[1] for part in parts if (match := _UNIPROT.fullmatch(part))]

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip('" ').startswith(("#", "!"))
+    return line.lstrip('" ').startswith(("#", "!", "```"))
 
 
 def split_lines(lines: list[str], separator: str, quoted: bool = True) -> tuple[Rows, list[int]]:
