@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from oncoprior.errors import no_shared_gene
+from oncoprior.jit import compiled
 from oncoprior.knowledge.gene_sets import GeneSets, restrict_sets
 from oncoprior.knowledge.membership import Membership
 from oncoprior.knowledge.network import Network
@@ -30,7 +30,7 @@ def rewire(network: Network, seed: int) -> Network:
     return Network.from_positions(network.genes, edges[:, 0], edges[:, 1], network.directed)
 
 
-@numba.njit(cache=True)
+@compiled
 def _swap_ends(edges: np.ndarray, linked: np.ndarray, partners: np.ndarray, turned: np.ndarray, directed: bool) -> None:
     """Offer each edge a-b and its partner c-d the swap to a-d and c-b, unless that makes a loop or a repeat."""
     for edge, partner in enumerate(partners):

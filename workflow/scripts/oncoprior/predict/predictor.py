@@ -26,7 +26,7 @@ from oncoprior.predict.frames import conform
 from oncoprior.predict.gaps import favoured_by_gaps
 from oncoprior.predict.input_checks import check_table
 from oncoprior.predict.reading import options_by_table, read_as_trained
-from oncoprior.runtime.record import require_current
+from oncoprior.record import require_current
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
 

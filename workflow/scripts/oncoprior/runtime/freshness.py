@@ -12,9 +12,9 @@ from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from oncoprior.record import Record, digest
 from oncoprior.runtime.figures import unlisted_figures, withdraw_figures
 from oncoprior.runtime.plan import Job, Plan
-from oncoprior.runtime.record import Record, digest
 
 OUTDATED = "outdated"
 _ONLY_JOBS_WRITE = ("tasks/**/*.parquet", "logs/**/*.log", "**/figures/.snakemake_timestamp")

@@ -50,7 +50,7 @@ def write_incomplete(fresh: Freshness, goals: list[list[str]], started: float, p
         }
         try:
             fresh.reserve([note, *(file for job in gathering for file in job.outputs)])
-            command = [python, "-P", "-m", __name__]
+            command = [python, "-P", "-m", "oncoprior.stages.incomplete"]
             with (logs / "incomplete.txt").open("w") as log:
                 subprocess.run(
                     command, input=json.dumps(request, default=str).encode(), stderr=log, env=package_environment()
@@ -101,9 +101,3 @@ def _losses(jobs: list[Job]) -> list[str]:
     for (owner, loss), held in models.items():
         parts[owner].append(f"the {loss}" + ("" if None in held else f" of {', '.join(held)}"))
     return [f"{owner} lacks {'; '.join(losses)}." for owner, losses in parts.items()]
-
-
-if __name__ == "__main__":
-    from oncoprior.stages.incomplete import gather_finished
-
-    gather_finished(**json.load(sys.stdin))

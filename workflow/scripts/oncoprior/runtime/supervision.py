@@ -19,11 +19,11 @@ from typing import Any
 from snakemake.exceptions import LockException, WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
+from oncoprior.record import settings_digest, signature
 from oncoprior.runtime.freshness import OUTDATED, Freshness
 from oncoprior.runtime.incomplete import write_incomplete
 from oncoprior.runtime.interrupts import INTERRUPTED
 from oncoprior.runtime.plan import Job, Plan
-from oncoprior.runtime.record import settings_digest, signature
 from oncoprior.runtime.scheduler import PYTHON
 
 _supervised: set[tuple[int, str]] = set()

@@ -17,8 +17,8 @@ from oncoprior.models.gincco.batch import predict_with_priors
 from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
 from oncoprior.models.specs import model_spec
+from oncoprior.runtime.progress import progress_folder
 from oncoprior.stages.model_inputs import load_dataset, load_prior
-from oncoprior.stages.progress import progress_folder
 from oncoprior.storage import read_details, tagged, write_parquet
 
 # A prior's name and its test predictions.

@@ -1,5 +1,7 @@
 """Gathers what a failed run did finish."""
 
+import json
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -95,3 +97,7 @@ def _report(job: Arguments, gaps: Gaps) -> None:
         if task["name"] in scored
     ]
     write_report(**job, gaps=gaps)
+
+
+if __name__ == "__main__":
+    gather_finished(**json.load(sys.stdin))

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from oncoprior.runtime.record import Record
+from oncoprior.record import Record
 from oncoprior.sources.formats.files import folder_files
 from oncoprior.sources.workbook import split_sheet
 from oncoprior.storage import atomic, write_tsv

@@ -7,8 +7,8 @@ from typing import Any
 from oncoprior.cohort.splits import TRAIN
 from oncoprior.models.modelling import Modelling
 from oncoprior.models.registry import make_model
+from oncoprior.runtime.progress import progress_folder
 from oncoprior.stages.model_inputs import load_dataset, load_prior
-from oncoprior.stages.progress import progress_folder
 from oncoprior.storage import write_parquet
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from oncoprior.models import CLASS_BALANCE
 from oncoprior.report.blocks import Block, section
 from oncoprior.report.classes.calls import call_charts
 from oncoprior.report.classes.fusion import fusion_chart
@@ -19,7 +20,7 @@ class ClassReporting(Reporting):
     overall = "over all classes"
     fitting = (
         "A task's models weighed classes alike unless set otherwise: equally where balanced accuracy ranks them, and "
-        "else by class size to the power of -0.6. The ensemble is calibrated instead."
+        f"else by class size to the power of -{CLASS_BALANCE}. The ensemble is calibrated instead."
     )
     interval_floor = "They are no narrower than the number of patients in the smallest class allows."
     metric_meanings = (
