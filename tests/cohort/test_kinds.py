@@ -84,10 +84,11 @@ def test_init_and_check_take_a_new_kind(tmp_path, monkeypatch):
 
 
 def test_no_other_module_names_a_kind():
-    # "features" is also a unit and a key, so it counts only where a kind is compared with it.
-    named = re.compile(r'"(expression|copy_number)"|kind\S* [=!]= "features"')
+    # "features" and "protein" are also units and keys, so they count only where a kind is compared with them.
+    named = re.compile(r'"(expression|copy_number|mutation|methylation)"|kind\S* [=!]= "(features|protein)"')
     modules = [path for path in Path(oncoprior.__file__).parent.rglob("*.py") if named.search(path.read_text())]
-    assert {path.parent.name for path in modules} == {"kinds"}
+    # A provider's format states the kinds that it can hold.
+    assert {path.parent.name for path in modules} == {"kinds", "formats"}
 
 
 def test_new_copy_number_is_logged_if_the_training_table_was(tmp_path):

@@ -10,17 +10,50 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
+    from oncoprior.audit import Step
+    from oncoprior.cohort.reading import ReadOptions, Table
+    from oncoprior.sources.formats.base import Measurements
+    from oncoprior.sources.table_file import TableFile
+
 
 class Mutation(TableKind):
     name = "mutation"
     table_names = ("mutation", "mutations", "mut", "muts", "maf", "snv", "snvs", "variants")
-    has_calls = True
     zero_is_normal = True
     has_burden = True
     baselines = ("burden",)
     max_features = 1000
     parquet_packing = 100  # nearly all zeros
     merge_rule = "a gene is mutated if any of its rows is"
+
+    def read(self, file: TableFile, options: ReadOptions) -> Table:
+        from oncoprior.cohort.kinds.mutation_files import Changes
+        from oncoprior.cohort.plain_table import read_plain
+
+        measured, chosen = read_plain(Changes.of(file), options)
+        table = self._take(measured, options, is_maf=False)
+        table.inferred |= chosen
+        return table
+
+    def take(self, measured: Measurements, options: ReadOptions) -> Table:
+        from oncoprior.sources.formats.registry import format_kind
+
+        return self._take(measured, options, format_kind(measured.path) == self.name)
+
+    def _take(self, measured: Measurements, options: ReadOptions, is_maf: bool) -> Table:
+        from oncoprior.cohort.kinds.mutation_files import complete_calls, settle_blanks
+
+        calls_only, steps = (True, []) if is_maf else settle_blanks(measured.values)
+        measured.steps += steps
+        table = super().take(measured, options)
+        if calls_only:
+            complete_calls(table, options)
+        return table
+
+    def rescale(self, values: np.ndarray, samples: list[str], scale: str, source: str) -> tuple[str, list[Step]]:
+        from oncoprior.cohort.kinds.mutation_files import to_flags
+
+        return "none", to_flags(values, source)
 
     def merge_rows(self, rows: np.ndarray) -> np.ndarray:
         import numpy as np
