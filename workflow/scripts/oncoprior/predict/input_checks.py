@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from oncoprior.cohort.kinds.mutation_files import to_flags
 from oncoprior.cohort.kinds.registry import table_kind
 from oncoprior.errors import InputError
+from oncoprior.models import MIN_COVERAGE
 from oncoprior.predict.gaps import class_centroids
+from oncoprior.predict.mutations import describe_burden, unlike_burden
 from oncoprior.predict.placeholders import Ranges, find_placeholders
 from oncoprior.predict.profile import Profile, rounded
 
@@ -28,6 +31,10 @@ def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
         numeric = table[[column for column in table if "=" not in column]].dropna(axis=1, how="all").astype(float)
         ranges = {field: [values.min(), values.max()] for field, values in numeric.items()}
         return description | {"ranges": ranges, "least_filled": _filled_share(table).min()}
+    if table_kind(kind).has_burden or table_kind(kind).has_gaps:
+        description["least_filled"] = float(table.notna().mean(axis=1).quantile(0.02))
+    if table_kind(kind).has_burden:
+        return description | {"burden": describe_burden(table, labels)}
     whole_calls = bool(table_kind(kind).has_calls and _is_whole(table).mean() > 0.5)
     ranges = Ranges.of(table.to_numpy(np.float32), labels.reindex(table.index).to_numpy()).to_json()
     return description | {"profile": Profile.of(table, labels).to_json(), "ranges": ranges, "whole_calls": whole_calls}
@@ -35,22 +42,29 @@ def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
 
 def check_table(name: str, given: pd.DataFrame, known: Description, adapt: bool, min_coverage: float) -> Checked:
     """A table that is wrong as a whole raises InputError."""
-    features = known["features"]
+    features, kind = known["features"], table_kind(known["kind"])
+    if not kind.has_fields and "least_filled" in known:
+        # Where training patients had gaps, a new one may have somewhat more than the emptier of them.
+        min_coverage *= min(1.0, known["least_filled"] * 0.9 / MIN_COVERAGE)
     present = pd.Index(features).isin(given.columns)
     if present.mean() < min_coverage:
+        advice = "give the MAF, or a 0 for each gene that was sequenced and has no call; or " * kind.has_burden
         raise InputError(
             f"Table {name!r} has {present.sum()} of the model's {len(features)} features ({present.mean():.0%}; "
-            f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; train on the shared genes."
+            f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; {advice}train on the shared genes."
         )
     table = given.reindex(columns=features)
-    if table_kind(known["kind"]).has_fields:
+    if kind.has_fields:
         # Clinical records have many gaps, so the bar is no higher than the emptiest training record.
         coverage, needed = _filled_share(table), min(min_coverage, known["least_filled"])
         rejections, placeholders = _odd_fields(given, known), pd.Series(0, table.index)
     else:
-        table, placeholders = _without_placeholders(table, known, adapt)
+        table, placeholders = _as_calls(name, table) if kind.has_burden else _without_placeholders(table, known, adapt)
         coverage, needed = pd.Series(1 - np.isnan(table.to_numpy()).mean(1), table.index), min_coverage
-        table, unlike = _match_scale(name, table, known, adapt)
+        if kind.has_burden:
+            unlike = unlike_burden(name, table, known["burden"])
+        else:
+            table, unlike = _match_scale(name, table, known, adapt)
         rejections = pd.Series(
             np.where(unlike, f"The {name} values are unlike any training patient's.", ""), table.index
         )
@@ -58,6 +72,13 @@ def check_table(name: str, given: pd.DataFrame, known: Description, adapt: bool,
     rejections[too_few] = f"Under {needed:.0%} of the {name} features have values."
     rejections[too_few & (placeholders > 0)] += " Some hold a constant in place of a measurement."
     return Checked(table, coverage, rejections, placeholders)
+
+
+def _as_calls(name: str, table: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """A caller's frame may hold counts. A 0 is never a placeholder, and calls have no scale to adapt."""
+    values = table.to_numpy(np.float32, copy=True)
+    to_flags(values, f"Table {name!r}")
+    return pd.DataFrame(values, table.index, table.columns, copy=False), pd.Series(0, table.index)
 
 
 def _without_placeholders(table: pd.DataFrame, known: Description, adapt: bool) -> tuple[pd.DataFrame, pd.Series]:

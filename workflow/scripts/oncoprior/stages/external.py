@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from oncoprior.cohort.duplicates import duplicate_pairs
+from oncoprior.cohort.kinds import TableKind, table_kind
 from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.errors import InputError
 from oncoprior.models.modelling import Modelling
@@ -39,11 +40,12 @@ def validate_externally(
         shared = " and ".join(f"{count} {what}" for what, count in counts.items())
         advice = ", and ".join([*overlap.advice, "use tables of the same genes"])
         raise InputError(f"The tasks of {tags['validation']!r} share {shared}; {advice}.")
-    # Each cohort is standardised as a whole, without its labels, so that the platforms meet.
+    # Each cohort is standardised as a whole, without its labels, so that the platforms meet. Calls have no scale.
     as_read, training = outside.loc[labels.index, genes], data.table[genes]
-    outside = Profile.of(training).adapt(outside[genes])
+    kind = table_kind(*data.kinds.values())
+    outside = outside[genes] if kind.has_burden else Profile.of(training).adapt(outside[genes])
     # Adapting unmasks a copy in other units, but hides one whose calls were equal as they were read.
-    seen = _seen_in_training(outside.loc[labels.index], training).union(_repeated(as_read, training))
+    seen = _seen_in_training(outside.loc[labels.index], training, kind).union(_repeated(as_read, training, kind))
     if outcome.strata(labels := labels.drop(seen)).nunique() < 2:
         raise InputError(f"The tasks of {tags['validation']!r} hold the same patients; use two distinct cohorts.")
     outside = outside.loc[labels.index]
@@ -60,17 +62,18 @@ def validate_externally(
     write_parquet(grouped, predictions, target=data.target, counts=counts)
 
 
-def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
+def _seen_in_training(outside: pd.DataFrame, training: pd.DataFrame, kind: TableKind) -> pd.Index:
     """The samples that repeat a training sample's values, or its id.
 
     Ids count unless their values show that the cohorts merely number their patients alike.
     """
     shared, mean, spread = outside.index.intersection(training.index), training.mean(), training.std()
     products = (outside.loc[shared] - mean) * (training.loc[shared] - mean) / spread**2
-    renamed = _repeated(outside, training)
+    renamed = _repeated(outside, training, kind)
     return renamed.union(shared) if products.mean().median() > 0.2 else renamed
 
 
-def _repeated(outside: pd.DataFrame, training: pd.DataFrame) -> pd.Index:
-    pairs = [sorted(map(int, pair)) for pair in duplicate_pairs(pd.concat([outside, training], ignore_index=True))]
+def _repeated(outside: pd.DataFrame, training: pd.DataFrame, kind: TableKind) -> pd.Index:
+    both = kind.identifying(pd.concat([outside, training], ignore_index=True))
+    pairs = [sorted(map(int, pair)) for pair in duplicate_pairs(both)]
     return outside.index[[first for first, second in pairs if first < len(outside) <= second]].unique()

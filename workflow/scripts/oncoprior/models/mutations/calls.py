@@ -26,7 +26,7 @@ class Calls(NamedTuple):
 
 
 class OnCalls(Model):
-    """Any value above 0 is a mutation. Burden is explained as a unit of its own, after the genes."""
+    """A count is 1, and a fraction the chance of a call. Burden is explained as a unit of its own, after the genes."""
 
     def _fit_scaler(self, values: np.ndarray) -> Scaler:
         measured = len(values) - np.isnan(values).sum(0)
@@ -37,7 +37,7 @@ class OnCalls(Model):
         genes, rows = np.divmod(np.flatnonzero(values.T != 0), len(values))  # faster than np.nonzero
         cells, rates = values[rows, genes], self.scaler_.mean[genes]
         # A gene that no training tumour has changed is not counted, since a new patient's file loses it.
-        cells = np.where(np.isnan(cells), rates, (cells > 0) & (rates > 0))
+        cells = np.where(np.isnan(cells), rates, cells.clip(0, 1) * (rates > 0))
         return sparse.csr_array((cells, (rows, genes)), shape=values.shape)
 
     def _calls(self, values: np.ndarray) -> Calls:
