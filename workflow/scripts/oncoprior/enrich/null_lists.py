@@ -8,6 +8,7 @@ from oncoprior.knowledge.membership import Membership
 
 DRAWS = 400
 _TINY = 1e-20
+_TOP_TIER = 100
 _MOST_STRATA, _LEAST_UNITS = 20, 20
 
 
@@ -37,8 +38,26 @@ class NullLists:
         for units in self._strata:
             self._places[np.arange(DRAWS)[:, None], units[scores[:, units].argsort(1)]] = units
 
-    def draw(self, importance: pd.Series, usual: pd.Series, depth: int, linked: int) -> np.ndarray:
-        """Draws x `depth` positions in `genes`, from the top, among the `linked` genes with the strongest signals.
+    def strongest(self, linked: np.ndarray, calls: pd.Series | None = None) -> np.ndarray:
+        """Draws x genes: those with the strongest signals, as many as are `linked`.
+
+        With each gene's mutation `calls`, they also match in how often they are mutated, since a link shows more easily
+        in a long gene. The most mutated genes make one tier, and each further tier is twice as large.
+        """
+        if calls is None:
+            return self._signals >= 1 - (linked.sum() + 0.5) / len(self.genes)
+        ranks = calls.reindex(self.genes, fill_value=0).rank(method="first", ascending=False).to_numpy() - 1
+        tier_of = np.log2(1 + ranks / min(_TOP_TIER, len(ranks) / 3)).astype(int)
+        eligible = np.zeros(self._signals.shape, bool)
+        for tier in np.unique(tier_of[linked]):
+            signals = self._signals[:, (own := tier_of == tier)]
+            eligible[:, own] = signals >= np.sort(signals, axis=1)[:, [-linked[own].sum()]]
+        return eligible
+
+    def draw(
+        self, importance: pd.Series, usual: pd.Series, depth: int, eligible: np.ndarray | bool = True
+    ) -> np.ndarray:
+        """Draws x `depth` positions in `genes`, from the top, among the genes that are `eligible` in each draw.
 
         The series are indexed by unit.
         """
@@ -49,7 +68,7 @@ class NullLists:
         by_gene = np.ascontiguousarray((self._shares @ (corrected[self._places] * expected).T).T)
         # Unused genes would otherwise stand in the order of their names.
         by_gene += _TINY * self._signals
-        by_gene[self._signals < 1 - (linked + 0.5) / len(self.genes)] = -1
+        by_gene = np.where(eligible, by_gene, np.float32(-1))
         depth = min(depth, len(self.genes))
         top = np.argpartition(-by_gene, depth - 1, axis=1)[:, :depth]
         return np.take_along_axis(top, np.argsort(-np.take_along_axis(by_gene, top, 1), axis=1, kind="stable"), 1)

@@ -41,6 +41,7 @@ class TopGenes:
     seed: int
     positions: pd.DataFrame | None = None
     has_complexes: bool = False
+    calls: pd.Series | None = None  # for mutations, how many tumours have each gene changed
 
     @cached_property
     def background(self) -> list[str]:
@@ -72,12 +73,12 @@ class TopGenes:
     @cached_property
     def _linked_draws(self) -> dict[str, np.ndarray]:
         """Each class's null lists, where as many genes follow the labels as do in truth, but any genes."""
-        linked = (self.link.loc[self.background] < ALPHA).sum()
-        return {name: self._draw(name, linked[name]) for name in self.units["class"].unique()}
+        linked, names = self.link.loc[self._nulls.genes] < ALPHA, self.units["class"].unique()
+        return {name: self._draw(name, self._nulls.strongest(linked[name].to_numpy(), self.calls)) for name in names}
 
-    def _draw(self, name: str, linked: int) -> np.ndarray:
+    def _draw(self, name: str, eligible: np.ndarray | bool = True) -> np.ndarray:
         units, depth = self._units_of(name), max(EVIDENCE_TOPS[-1], *map(len, self.lists.values()), 0)
-        return self._nulls.draw(units["importance"], units["usual"], depth, linked)
+        return self._nulls.draw(units["importance"], units["usual"], depth, eligible)
 
     def _units_of(self, name: str) -> pd.DataFrame:
         return self.units[self.units["class"] == name].set_index("unit")
@@ -108,7 +109,7 @@ class TopGenes:
             return table
         universe = Universe({"disease": sorted(known)}, self.background)
         judge, genes = self._judge(universe), pd.Index(self._nulls.genes)
-        null_hits = genes.isin(known)[self._draw(ALL_CLASSES, len(genes))]
+        null_hits = genes.isin(known)[self._draw(ALL_CLASSES)]
         table["background_share"] = pd.Index(self.background).isin(known).mean()
         table["expected_share"] = [null_hits[:, :top].mean() for top in tops]
         if self._can_test(universe):

@@ -27,7 +27,7 @@ def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
     if not terms["linked"].any():
         yield Paragraph(
             "Enrichment: none of this model's top genes follows the labels more closely than genes follow shuffled "
-            "labels, so no term is claimed for them."
+            f"labels{', once burden is allowed for' * _has_burden(task)}, so no term is claimed for them."
         )
         return
     of_complex = terms["class"].str.startswith(COMPLEX)
@@ -40,6 +40,8 @@ def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
     )
     if any(kind.along_genome for kind in task.kinds):
         method += " Neighbouring genes count once, since their copy number changes together."
+    if _has_burden(task):
+        method += " Mutations must follow the labels beyond burden, and are compared with genes mutated as often."
     if overall.any():
         best = found[overall].groupby("library", sort=False).head(_SHOWN_OVERALL)
         caption = f"Up to {_SHOWN_OVERALL} terms of each library with an FDR under {ALPHA}, {scope}. {method}"
@@ -54,6 +56,10 @@ def enrichment_blocks(task: TaskResults, model: str) -> Iterator[Block]:
         yield from section("Enrichment by class", [table], folded=True)
     if len(described := terms[of_complex & (terms["linked"] > 1)]):
         yield from section("What the top complexes are", [_complex_table(described)], folded=True)
+
+
+def _has_burden(task: TaskResults) -> bool:
+    return any(kind.has_burden for kind in task.kinds)
 
 
 def _complex_table(terms: pd.DataFrame) -> Table:
@@ -100,7 +106,10 @@ def evidence_charts(task: TaskResults) -> Iterator[Chart]:
         "The share of each model's top genes with a known link to the disease, as in the X2Graph paper's Figure 4."
     )
     if evidence["expected_share"].notna().any():
-        caption += " Dotted lines give the share that the model's complexes or network would bring by themselves."
+        lengths = ", and how often genes are mutated," * _has_burden(task)
+        caption += (
+            f" Dotted lines give the share that the model's complexes or network{lengths} would bring by themselves."
+        )
     yield finish(axes, f"{task.name}/evidence", "Known disease genes", f"{caption} {_reading(evidence)}", evidence)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from oncoprior.cohort.burden import BURDEN
 from oncoprior.explain.importance import ALL_CLASSES, TOP
 from oncoprior.report.blocks import Block, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import BLUE, FULL, HALF, SKY, finish, row_axes
@@ -12,7 +13,7 @@ from oncoprior.report.enrichment import enrichment_blocks, evidence_charts
 from oncoprior.report.neighbourhoods import neighbourhood_charts
 from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults, where
-from oncoprior.report.wording import count, number, percent
+from oncoprior.report.wording import count, listed, number, percent
 
 _SHOWN = 10
 
@@ -53,9 +54,10 @@ def _ranking(task: TaskResults, model: str, ranked: pd.DataFrame, unit: str) -> 
         return
     chart = _chart(task, model, top, unit)
     yield chart
-    yield _details(top, unit, chart.wide, task.has_folds)
+    of_calls = any(kind.has_burden for kind in task.kinds)
+    yield _details(top, unit, chart.wide, task.has_folds, of_calls)
     if ranked["class"].nunique() > 1:
-        yield from section("By class, and after correction", [_by_class(ranked, unit)], folded=True)
+        yield from section("By class, and after correction", [_by_class(ranked, unit, of_calls)], folded=True)
 
 
 def _plural(unit: str) -> str:
@@ -76,7 +78,7 @@ def _chart(task: TaskResults, model: str, top: pd.DataFrame, unit: str) -> Chart
     return finish(axes, f"{task.name}/importance_{model}", f"Top {_plural(unit)} of {model}", caption, top)
 
 
-def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool) -> Table:
+def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool, of_calls: bool) -> Table:
     title = "Genes in the complex" if unit == "complex" else unit.capitalize()
     cells = pd.DataFrame({title: [_name(row, 8) for row in top.itertuples()]})
     usual = f"that of the average {unit} in its table"
@@ -85,7 +87,10 @@ def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool) -> Table
         peers = "a complex of that size" if unit == "complex" else f"a {unit} with as many neighbours"
         usual = f"what is usual for {peers}"
     cells["Corrected"] = [number(value, ".1f") for value in top["corrected"]]
+    usual += ", allowing for how often genes are mutated" * of_calls
     caption = f"“Corrected” is importance divided by {usual}: 1 is ordinary, and 3 is three times that."
+    if top["unit"].str.endswith(BURDEN).any():
+        caption += f" “{BURDEN}” is the number of a tumour's genes that are mutated."
     if has_folds:
         cells["Folds"] = list(map(percent, top["top_share"]))
         caption += f" “Folds” is the share of folds that rank it in their top {TOP}."
@@ -95,7 +100,7 @@ def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool) -> Table
     return Table("How far they stand out", caption, cells, wide=wide)
 
 
-def _by_class(ranked: pd.DataFrame, unit: str) -> Table:
+def _by_class(ranked: pd.DataFrame, unit: str, of_calls: bool) -> Table:
     shown, sized = 3 if unit == "complex" else 8, ranked["size"].notna().any()
 
     def names(rows: pd.DataFrame) -> str:
@@ -106,12 +111,13 @@ def _by_class(ranked: pd.DataFrame, unit: str) -> Table:
         for name, own in ranked.groupby("class", sort=False)
     ]
     cells = pd.DataFrame(rows, columns=["Called as", "Most important", "Most important after correction"])
+    favoured = ["large complexes", "well-connected genes"] * int(sized) + ["often mutated genes"] * of_calls
     caption = (
-        "Large complexes and well-connected genes collect importance easily; the last column allows for that."
-        if sized
+        f"{listed(favoured).capitalize()} collect importance easily; the last column allows for that."
+        if favoured
         else "This model has no network or complexes, so correction leaves the order as it is."
     )
-    return Table("", caption, cells if sized else cells.iloc[:, :2], (0, 1, 2))
+    return Table("", caption, cells if favoured else cells.iloc[:, :2], (0, 1, 2))
 
 
 def _trust(check: Any, support: str) -> Iterator[str]:

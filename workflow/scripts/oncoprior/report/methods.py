@@ -137,3 +137,8 @@ def _sentences(tasks: list[TaskResults], tables: Tables, about: dict[str, Any]) 
         )
         if any(kind.along_genome for task in tasks for kind in task.kinds):
             yield "With copy number, the exact test counted runs of adjacent cytobands in place of genes."
+        if any(kind.has_burden for task in tasks for kind in task.kinds):
+            yield (
+                "With mutations, labels were shuffled among tumours of like burden, and null lists were matched on "
+                "how often each gene is mutated, which allows for long genes."
+            )

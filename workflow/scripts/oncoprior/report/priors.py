@@ -116,7 +116,7 @@ def _ablation(task: TaskResults, published: Published) -> Table:
     ]
     cells = pd.DataFrame(rows, columns=["Model", "Node pruning", "Gene identity", "Networks", *map(heading, metrics)])
     caption = (
-        "X2Graph with a part removed, as in its paper's Table V. Pruning drops the genes whose copy number is normal. "
+        "X2Graph with a part removed, as in its paper's Table V. Pruning drops the genes that are unaltered. "
         "Without gene identity the model sees values and wiring, but not which gene is which. "
         "A gap between two rows may be noise: comparisons.tsv has the paired tests."
     )

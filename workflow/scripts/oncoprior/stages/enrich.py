@@ -12,6 +12,7 @@ from oncoprior.config import lookup
 from oncoprior.enrich.evidence import citation_counts
 from oncoprior.enrich.label_link import link_p_values
 from oncoprior.enrich.top_genes import EVIDENCE_COLUMNS, EVIDENCE_TOPS, TopGenes
+from oncoprior.explain.traits import call_counts
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import load_sets
 from oncoprior.stages.gene_names import load_names
@@ -38,11 +39,21 @@ def enrich_task(
     data, names = Dataset.load(splits, tables), load_names(gene_names)
     link = _gene_links(data, options["shuffles"], seed)
     positions = names.positions() if any(table_kind(kind).along_genome for kind in data.kinds.values()) else None
+    counts = call_counts(data)
+    calls = None if counts is None else counts.groupby(data.features["gene"]).sum()
     models = {}
     for model, files in explanations.items():
         by_gene, by_unit, sets = read_parquet(files["genes"]), read_parquet(files["units"]), files["members"]
         models[model] = TopGenes(
-            by_gene, by_unit, load_sets(sets), link, options["top_genes"], seed, positions, model in with_complexes
+            by_gene,
+            by_unit,
+            load_sets(sets),
+            link,
+            options["top_genes"],
+            seed,
+            positions,
+            model in with_complexes,
+            calls,
         )
 
     tests = {name: partial(TopGenes.terms, library=load_sets(path)) for name, path in libraries.items()}
@@ -78,6 +89,11 @@ def enrich_task(
 
 def _gene_links(data: Dataset, shuffles: int, seed: int) -> pd.DataFrame:
     """A gene is as closely linked to the labels as the closest of its columns."""
-    gene_of = {column: gene for gene, columns in data.gene_columns().items() for column in columns}
-    by_column = link_p_values(data.table[list(gene_of)], data.labels, data.groups, shuffles, seed, data.target)
-    return by_column.groupby(gene_of).min()
+    genes = data.features.dropna(subset="gene")
+    # A table of mutations is shuffled by its own burden, and shares the chance of error with the others.
+    apart = genes["table"].map({name: name * table_kind(kind).has_burden for name, kind in data.kinds.items()})
+    parts = [
+        link_p_values(data.table[own.index], data.labels, data.groups, shuffles, seed, data.target, calls=bool(name))
+        for name, own in genes.groupby(apart)
+    ]
+    return (pd.concat(parts) * len(parts)).clip(upper=1).groupby(genes["gene"]).min()

@@ -10,7 +10,7 @@ from oncoprior.explain.explaining import Explaining
 from oncoprior.explain.importance import ALL_CLASSES, fold_importance, gene_scores, rank_units, stability, strongest
 from oncoprior.explain.neighbourhood import neighbourhood_graph
 from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhoods
-from oncoprior.explain.traits import unit_sizes, unit_traits
+from oncoprior.explain.traits import call_counts, unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
 from oncoprior.stages.fitted import load_fitted
@@ -48,7 +48,7 @@ def explain_model(
         shown = task.outcome.label_columns(labels).join(found.predicted).assign(top=tops)
         per_patient.append(tagged(shown, fold=fold).reset_index())
         sets = model.unit_members()
-        ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index
+        ranking = gene_scores(folds[-1][ALL_CLASSES], sets).index.intersection(table.columns, sort=False)
         deletions.append(deletion_test(found.fall, table, ranking, int(fold)))
         if hasattr(model, "split_counts"):
             split_counts.append(pd.Series(model.split_counts(), model.features_))
@@ -57,7 +57,7 @@ def explain_model(
     of_units = on_columns(priors, data)
     columns = sets or {unit: [unit] for unit in model.explained_units}
     table_of = data.features["table"].to_dict()
-    ranked = rank_units(folds, unit_sizes(sets, of_units), unit_traits(columns, of_units, table_of))
+    ranked = rank_units(folds, unit_sizes(sets, of_units), unit_traits(columns, of_units, table_of, call_counts(data)))
     ranked["splits"] = ranked["unit"].map(sum(split_counts)) if split_counts else float("nan")
     ranked["members"] = [" ".join(sets[unit][:30]) if sets and sets[unit] != [unit] else "" for unit in ranked["unit"]]
 
