@@ -159,3 +159,14 @@ def test_a_source_that_changes_during_a_run_is_credited_with_nothing(study, tmp_
     assert status != 0
     assert "sheet.csv changed while the study ran" in printed
     assert not (study / scores).exists()
+
+
+def test_a_source_of_several_files_is_not_taken_for_edited(tmp_path):
+    config = own_study(tmp_path)
+    (tmp_path / "rna.tsv").rename(tmp_path / "data_mrna.txt")
+    (tmp_path / "meta_mrna.txt").write_text("genetic_alteration_type: MRNA_EXPRESSION\n")
+    config["cohorts"]["own"]["tables"]["rna"]["source"] = "data_mrna.txt"
+    write_config(tmp_path, config)
+    table = "results/own/cohorts/own/rna/table.parquet"
+    run(tmp_path, *RUN, table)
+    assert (tmp_path / table).exists()

@@ -85,7 +85,7 @@ class _Run:
         """Record what the run fetched and wrote. Returns the user's files that changed meanwhile."""
         plan, record = fresh.plan, fresh.record
         own = [file for file in fresh.sources if file not in plan.maker or plan.maker[file].rule == "link"]
-        edited = [file for file in own if record.sha256(self.links.get(file, file)) != fresh.sources[file]]
+        edited = [file for file in own if record.source_sha256(self.links.get(file, file)) != fresh.sources[file]]
         written = {job for job in plan.jobs if signature(job.outputs[0]) != before[job]}
         if written or edited:
             # Nobody knows whether these jobs read an edited file before its change, or after.
