@@ -16,7 +16,7 @@ from oncoprior.explain.traits import call_counts
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.knowledge.gene_sets import load_sets
 from oncoprior.stages.gene_names import load_names
-from oncoprior.storage import read_parquet, tagged, write_parquet
+from oncoprior.storage import read_details, read_parquet, tagged, write_parquet
 
 
 def enrich_task(
@@ -37,12 +37,16 @@ def enrich_task(
 ) -> None:
     """`explanations` has each model's files of `genes`, `units` and `members`."""
     data, names = Dataset.load(splits, tables), load_names(gene_names)
-    link = _gene_links(data, options["shuffles"], seed)
+    reads = {model: _gene_tables(data, files["genes"]) for model, files in explanations.items()}
+    explanations = {model: files for model, files in explanations.items() if reads[model]}
+    # A gene counts for a model only if it follows the labels in a table that the model reads.
+    links = {own: _gene_links(data.only(own), options["shuffles"], seed) for own in set(reads.values()) if own}
     positions = names.positions() if any(table_kind(kind).along_genome for kind in data.kinds.values()) else None
     counts = call_counts(data)
     calls = None if counts is None else counts.groupby(data.features["gene"]).sum()
     models = {}
     for model, files in explanations.items():
+        link = (links[reads[model]] * len(links)).clip(upper=1)  # The task's lists share one chance of error.
         by_gene, by_unit, sets = read_parquet(files["genes"]), read_parquet(files["units"]), files["members"]
         models[model] = TopGenes(
             by_gene,
@@ -85,6 +89,10 @@ def enrich_task(
         for model, top in (models if disease else {}).items()
     ]
     write_parquet(pd.concat(shares) if shares else pd.DataFrame(columns=["task", "model", *EVIDENCE_COLUMNS]), evidence)
+
+
+def _gene_tables(data: Dataset, genes: str) -> tuple[str, ...]:
+    return tuple(table for table in read_details(genes)["tables"] if table_kind(data.kinds[table]).has_genes)
 
 
 def _gene_links(data: Dataset, shuffles: int, seed: int) -> pd.DataFrame:

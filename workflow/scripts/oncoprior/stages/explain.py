@@ -13,7 +13,7 @@ from oncoprior.explain.neighbourhood import neighbourhoods as find_neighbourhood
 from oncoprior.explain.traits import call_counts, unit_sizes, unit_traits
 from oncoprior.knowledge.gene_sets import save_sets
 from oncoprior.knowledge.network import Network
-from oncoprior.stages.fitted import load_fitted
+from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.model_inputs import load_dataset, on_columns
 from oncoprior.storage import atomic, tagged, write_parquet, write_tsv
 
@@ -40,8 +40,11 @@ def explain_model(
     explaining = Explaining.of(task.target)
     folds, deletions, per_patient, split_counts = [], [], [], []
     for fold, files in models.items():
-        model, data = load_fitted(list(files), list(files.values()), weights.get(fold), task)
-        table, labels = data.test_rows(fold)
+        model, data = read_fitted(list(files), list(files.values()), weights.get(fold), task)
+        # A patient who lacks the model's tables has no values for it to rely on.
+        table, labels = (rows.drop(data.unmeasured, errors="ignore") for rows in data.test_rows(fold))
+        if table.empty:
+            continue
         found = explaining.explain(model, table)
         folds.append(fold_importance(found.attributions, found.subgroups))
         tops = ["; ".join(units) for units in strongest(found.attributions, 10)]
@@ -73,7 +76,7 @@ def explain_model(
     checks = pd.DataFrame([stability(folds) | pd.DataFrame(deletions).mean().to_dict()])
 
     write_parquet(tagged(ranked, **tags), importance)
-    write_parquet(tagged(table_of_genes, **tags), genes)
+    write_parquet(tagged(table_of_genes, **tags), genes, tables=list(data.kinds))
     save_sets({unit: own for unit, own in genes_of.items() if own}, members)
     write_parquet(tagged(checks, **tags), explanation_checks)
     write_parquet(tagged(find_neighbourhoods(priors, overall.index), **tags), neighbourhoods)

@@ -1,7 +1,5 @@
 """Fitted models, read back for a job that applies them."""
 
-import numpy as np
-
 from oncoprior.cohort.dataset import Dataset
 from oncoprior.models.base import Model
 from oncoprior.models.fusing import Fusing
@@ -17,10 +15,3 @@ def read_fitted(names: list[str], files: list[str], weights: str | None, data: D
     if weights is None:
         return members[names[0]], data
     return Fusing.of(data.target).adopt(members, read_parquet(weights), read_details(weights)), data
-
-
-def load_fitted(names: list[str], files: list[str], weights: str | None, data: Dataset) -> tuple[Model, Dataset]:
-    """As `read_fitted`, for a study's own test patients, who are all scored however few values they have."""
-    model, data = read_fitted(names, files, weights, data)
-    model.min_filled_ = np.zeros_like(model.min_filled_)
-    return model, data
