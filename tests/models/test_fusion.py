@@ -11,7 +11,7 @@ from oncoprior.cohort.targets.classes.predictions import classes_and_probabiliti
 from oncoprior.config import ROOT, resolve
 from oncoprior.graphs import write_graphs
 from oncoprior.stages.final import package_model
-from oncoprior.stages.fitted import load_fitted
+from oncoprior.stages.fitted import read_fitted
 from oncoprior.stages.fuse import fuse_fold
 from oncoprior.stages.model_inputs import load_dataset, on_columns
 from oncoprior.stages.train import train_fold
@@ -68,6 +68,14 @@ def test_a_member_is_silent_on_patients_who_lack_its_table():
     np.testing.assert_array_equal(fusion.predict_proba(only_first), before)
 
 
+def test_a_member_of_several_tables_reads_no_other():
+    tables, labels = two_tables(90, 0)
+    reads = {"pair": ["first", "second"], "lone": ["third"]}
+    fusion = LateFusion({name: Logistic() for name in reads}, tables=reads)
+    fusion.fit(join_tables(tables | {"third": tables["first"]}, labels.index), labels)
+    assert fusion.members_["pair"].features_ == list(join_tables(tables, labels.index))
+
+
 def test_x2graph_is_fused_across_tables_from_stored_graphs(tmp_path):
     (tables, labels), (new, truth) = two_tables(240, 0), two_tables(90, 1)
     tables["second"] = tables["second"].iloc[40:]
@@ -93,7 +101,7 @@ def test_x2graph_is_fused_across_tables_from_stored_graphs(tmp_path):
     alone = [read_parquet(file).eval("label == call").mean() for file in predictions]
     assert fused.eval("label == call").mean() > max(alone) + 0.1
 
-    model, data = load_fitted(list(READS), models, tmp_path / "weights", load_dataset(splits, graphs=graphs))
+    model, data = read_fitted(list(READS), models, tmp_path / "weights", load_dataset(splits, graphs=graphs))
     assert not fused.index.isin(tables["second"].index).all()
     again = model.predict_proba(data.table.loc[fused.index])
     np.testing.assert_allclose(again, classes_and_probabilities(fused)[1], atol=1e-4)

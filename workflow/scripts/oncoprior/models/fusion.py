@@ -116,10 +116,11 @@ class LateFusion(Model):
 
     def _view(self, member: str, values: np.ndarray, columns: list[str]) -> pd.DataFrame:
         frame = pd.DataFrame(values, columns=columns, copy=False)
-        if not (table := self._lone_table(member)):
+        if not self.tables or len(self.tables[member]) == len(self._table_names):
             return frame
-        own = columns_by_table(columns, self._table_names)[table]
-        return frame[list(own)].set_axis(list(own.values()), axis=1)
+        by_table = columns_by_table(columns, self._table_names)
+        own = {column: name for table in self.tables[member] for column, name in by_table[table].items()}
+        return frame[list(own)].set_axis(list(own.values() if self._lone_table(member) else own), axis=1)
 
     def _fit(self, rows: Rows) -> None:
         assert self.prior
