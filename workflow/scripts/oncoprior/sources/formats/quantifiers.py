@@ -11,7 +11,7 @@ from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
 from oncoprior.sources.formats.cells import read_rows, without_padding
-from oncoprior.sources.formats.gather import side_by_side
+from oncoprior.sources.formats.gather import Columns, side_by_side
 from oncoprior.sources.formats.rows import ENSEMBL_GENE, identify_counted, mostly
 from oncoprior.sources.formats.sample_names import sample_names
 from oncoprior.sources.gene_columns import GENE_COLUMNS
@@ -43,7 +43,12 @@ class Tool:
         return self._by_gene(self._column(source, request), request)
 
     def gather(self, folder: Path, files: dict[str, Source], request: Request) -> Measurements:
-        return self._by_gene(side_by_side(folder, files, lambda source: self._column(source, request)), request)
+        def columns(source: Source) -> Columns:
+            table = self.table(source)
+            return table, table.require(*self.ids), table.require(self.units[self._unit(request, folder)])
+
+        gathered = side_by_side(folder, files, lambda source: self._column(source, request), columns)
+        return self._by_gene(gathered, request)
 
     @property
     def format(self) -> Format:
