@@ -117,3 +117,8 @@ def test_numbers_in_a_cls_file_count_only_where_its_readers_agree(write):
     with pytest.raises(InputError, match="write the names"):
         read_samples([write("study.cls", "3 2 1", "# ALL AML", "1 0 0")])
     assert read_samples([write("study.cls", "3 2 1", "# ALL AML", "AML ALL ALL")])[0].loc["A", "class"] == "AML"
+
+
+def test_a_model_of_probes_still_finds_its_columns(read, write):
+    features = [f"{number}_AT" for number in range(1, 6)]
+    assert list(read(write("series.txt", *series(PROBES)), features=features).values) == features

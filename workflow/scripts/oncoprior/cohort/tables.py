@@ -55,7 +55,9 @@ def read_table(
     if kind is not None and not table_kind(kind).has_genes:
         table = table_kind(kind).read(open_sheet(path), options)
     else:
-        file, kind = open_table(path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet))
+        file, kind = open_table(
+            path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet, features)
+        )
         reader = table_kind(kind or DEFAULT_KIND)
         table = reader.read(file, options) if isinstance(file, TableFile) else reader.take(file, options)
     table.steps[:0] = sheet_steps(path)

@@ -1,6 +1,6 @@
 """What a format is shown, and what it hands over."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +62,7 @@ class Request:
     prefer: str = "auto"  # the scale to take from a file that has several, where `scale` is not set
     probes: Path | None = None
     sheet: pd.DataFrame | None = None  # the cohort's, which may say whose each file of a folder is
+    features: Sequence[str] | None = None  # a saved model's columns
 
     @cached_property
     def platform(self) -> Platform | None:

@@ -49,6 +49,9 @@ def identify(measured: Measurements, request: Request, probes_of: str = "") -> M
         return replace(measured, symbol=None, entrez=bare)
     if request.ids == "ensembl" or mostly(ids, ENSEMBL_GENE):
         return replace(measured, symbol=None, ensembl=bare)
+    # A model of 0.2.0 may have been trained on the probes themselves.
+    if request.features and 2 * len({name.upper() for name in ids} & set(request.features)) > len(request.features):
+        return measured
     if _are_probes(ids) or (probes_of and not are_genes(ids, request)):
         entrez = "to entrez if they are Entrez ids, or " if mostly(ids, NUMBER) else ""
         raise InputError(
