@@ -1,8 +1,8 @@
 """What happens before and after Snakemake's main process runs a study.
 
 Snakemake's `onstart` comes after it has chosen the jobs, and no handler runs in a dry run, in a run with nothing to do
-or in a module. So this wraps `Workflow.execute`, and `plan` asks the rules for their jobs. Neither is
-documented, so pyproject.toml bounds Snakemake's version.
+or in a module. So this wraps `Workflow.execute` and the DAG's check of dates, and `plan` asks the rules for their jobs.
+None of these is documented, so pyproject.toml bounds Snakemake's version.
 """
 
 import fcntl
@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from snakemake.dag import DAG
 from snakemake.exceptions import LockException, WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
@@ -32,10 +33,24 @@ _supervised: set[tuple[int, str]] = set()
 def supervise(workflow: Any, results: str, goals: Sequence[Sequence[str]], links: Mapping[str, str]) -> None:
     """`goals` are the files of each target that ends in a report. Any other result counts as dropped from the study."""
     # A module's Snakefile is read once for each `use rule`.
-    if workflow.is_main_process and (id(workflow), results) not in _supervised:
-        _supervised.add((id(workflow), results))
+    if (id(workflow), results) in _supervised:
+        return
+    _supervised.add((id(workflow), results))
+    _accept_any_dates(results)
+    if workflow.is_main_process:
         run = _Run(workflow, results, [list(map(str, goal)) for goal in goals], links)
         workflow.execute = partial(run.execute, workflow.execute)
+
+
+def _accept_any_dates(results: str) -> None:
+    """Snakemake fails a job whose input is dated ahead of the clock, as one unzipped from another time zone can be."""
+    check = DAG.check_output_mtime
+
+    async def check_others(dag: DAG, job: Any, outputs: Any) -> None:
+        if not all(file.startswith(f"{results}/") for file in job.output):
+            await check(dag, job, outputs)
+
+    DAG.check_output_mtime = check_others
 
 
 @dataclass
