@@ -4,7 +4,6 @@ import gzip
 import io
 import lzma
 import zipfile
-from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from oncoprior.errors import InputError
 from oncoprior.sources import matrix, table_file
 from oncoprior.sources.matrix import read_numbers
 from oncoprior.sources.table_file import TableFile
+from tests.workbooks import workbook
 
 CLEAN = "gene,P1,Zürich,P3\nTP53,1.5,-2.25,3\nESR1,,0.125,1200.5\nMYC,7,8,9\n"
 VALUES = np.array([[1.5, -2.25, 3], [np.nan, 0.125, 1200.5], [7, 8, 9]], np.float32)
@@ -25,25 +25,6 @@ def zipped(**members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
-
-
-def workbook(text):
-    def cell(value):
-        if value.lstrip("-").replace(".", "").isdigit():
-            return f"<c><v>{value}</v></c>"
-        return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-
-    rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in text.splitlines())
-    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    link = '<Relationships><Relationship Id="r1" Type="{}/{}" Target="{}"/></Relationships>'
-    parts = {
-        "[Content_Types].xml": "<Types/>",
-        "_rels/.rels": link.format(relations, "officeDocument", "xl/workbook.xml"),
-        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="a" r:id="r1"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": link.format(relations, "worksheet", "worksheets/sheet1.xml"),
-        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
-    }
-    return zipped(**parts)
 
 
 SAVED = {
@@ -70,7 +51,7 @@ SAVED = {
     "bz2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
     "zip": zipped(table=CLEAN),
-    "xlsx": workbook("Title\n" + CLEAN),
+    "xlsx": workbook({"a": "Title\n" + CLEAN}),
     "parquet": pd.read_csv(io.StringIO(CLEAN), index_col=0).to_parquet(),
 }
 

@@ -13,8 +13,10 @@ from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.own_folds import OwnFolds
 from oncoprior.cohort.samples import read_samples
 from oncoprior.cohort.selection import select
+from oncoprior.cohort.table_options import options_by_table
 from oncoprior.config import Config, lookup, resolve
 from oncoprior.errors import InputError
+from oncoprior.sources.text import sheet_names
 from oncoprior.sources.workbook import split_sheet
 from oncoprior.study.study import Study
 from oncoprior.study.table_checks import kind_of_file
@@ -43,7 +45,7 @@ def init_study(
     folds: str | None = None,
     barcodes: str | None = None,
     kind: Mapping[str, str] | None = None,
-    columns: Mapping[str, str | list[str]] | None = None,
+    columns: str | list[str] | Mapping[str, str | list[str]] | None = None,
     genes: ByTable = None,
     probes: ByTable = None,
     orientation: ByTable = None,
@@ -90,7 +92,7 @@ def init_study(
         config["networks"] = {"own": {"sources": [_absolute(network)]} | ({} if has_genes else {"genes": False})}
         config["models"] = {"x2graph_own": {"type": "x2graph", "network": "own"}}
         config["complexes"] = {"dpclus": {"network": "own"}}
-    task |= _models(has_genes, bool(network))
+    _choose_models(config, task, has_genes)
     if gene_names:
         config["gene_names"] = _absolute(gene_names)
     if gene_sets:
@@ -113,36 +115,31 @@ def _table_entries(tables: Mapping[str, File], kinds: Mapping[str, str], reading
         lookup(entries, name, "table for kind:")["kind"] = lookup(KINDS, kind, f"kind of table {name}:").name
     for name, entry in entries.items():
         entry["kind"] = entry.get("kind") or kind_of_file(name, Path(entry["source"]))
-    of_genes = [name for name, entry in entries.items() if table_kind(entry["kind"]).has_genes]
-    for key, given in reading.items():
-        # Tables share their genes, but seldom a platform or a unit.
-        if not isinstance(given, Mapping) and key in ("probes", "scale") and len(of_genes) > 1:
-            raise InputError(f"There are several tables of genes; say which {key} is for, as in {of_genes[0]}={given}.")
-        for name, value in (given if isinstance(given, Mapping) else dict.fromkeys(of_genes or tables, given)).items():
-            lookup(entries, name, f"table for {key}:")[key] = _absolute(value) if key in ("genes", "probes") else value
+    found = {name: table_kind(entry["kind"]) for name, entry in entries.items()}
+    for name, options in options_by_table(reading, found).items():
+        entries[name] |= options | {key: _absolute(options[key]) for key in ("genes", "probes") if key in options}
     for name, entry in entries.items():
         # Only among genes are the sheet's fields told from the measurements.
         sharing = [other for other in entries if other != name and entries[other]["source"] == entry["source"]]
-        if "columns" not in entry and (rivals := [other for other in sharing if other in of_genes]):
+        if "columns" not in entry and (rivals := [other for other in sharing if found[other].has_genes]):
             raise InputError(
                 f"Tables {name!r} and {rivals[0]!r} are one file; give each its columns, as in --columns {name}=GLOB."
             )
     return entries
 
 
-def _models(has_genes: bool, own_network: bool) -> Config:
-    """A task's lists of models, where the defaults do not suit its table or network."""
-    priors = ["x2graph_own"] if own_network else []
+def _choose_models(config: Config, task: Config, has_genes: bool) -> None:
+    """Where the defaults do not suit the table or the network.
+
+    What to explain and test stands under task_defaults, so that the task's models can be cut without an error.
+    """
+    priors = ["x2graph_own"] if "networks" in config else []
     if not has_genes:
-        return {
-            "models": ["ensemble", *priors, "logistic", "xgboost"],
-            "explain": ["ensemble", *priors],
-            "nulls": priors,
-        }
-    if not own_network:
-        return {}
-    first = ["ensemble", *priors, "gincco_dpclus"]
-    return {"models": [*first, "logistic", "xgboost"], "explain": [*first, "xgboost"]}
+        task["models"] = ["ensemble", *priors, "logistic", "xgboost"]
+        config["task_defaults"] = {"explain": ["ensemble", *priors], "nulls": priors}
+    elif priors:
+        task["models"] = ["ensemble", *priors, "gincco_dpclus", "logistic", "xgboost"]
+        config["task_defaults"] = {"explain": ["ensemble", *priors, "gincco_dpclus", "xgboost"]}
 
 
 def _given(**options: Any) -> Config:
@@ -150,8 +147,11 @@ def _given(**options: Any) -> Config:
 
 
 def _absolute(path: File) -> str:
-    if not split_sheet(path)[0].exists():
+    file, sheet = split_sheet(path)
+    if not file.exists():
         raise InputError(f"The file {path} does not exist; check the path.")
+    if sheet:
+        sheet_names(path)  # refuses one that the file lacks
     return str(Path(path).absolute())
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
 
 from oncoprior.errors import InputError
 
@@ -20,7 +20,7 @@ Tables = Annotated[
 Target = Annotated[Path, Option("--output", "-o", help="The file to write: with commas if it is a .csv, else tabs.")]
 Columns = Annotated[
     list[str] | None,
-    Option(metavar="NAME=GLOB", help="The columns of a wide file that make table NAME, such as rna='*_rnaseq'."),
+    Option(metavar="[NAME=]GLOB", help="The columns of a wide file that make table NAME, such as rna='*_rnaseq'."),
 ]
 Probes = Annotated[list[str] | None, _by_table("FILE", "A platform's table from probes to genes.")]
 Orientation = Annotated[list[str] | None, _by_table("VALUE", "genes_in_rows or samples_in_rows.")]
@@ -36,7 +36,7 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = self.make_parser(ctx).parse_args(list(args))[2]
         for option, count in Counter(options).items():
-            if count > 1 and not (option.multiple or option.is_flag):
+            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
                 raise InputError(f"{option.opts[0]} is given {count} times, but takes one value; give it once.")
         return super().parse_args(ctx, args)
 
@@ -62,20 +62,22 @@ def pairs(written: list[str] | None, shape: str) -> dict[str, Any]:
     return {name: values[0] for name, values in found.items()}
 
 
-def column_choices(written: list[str] | None) -> dict[str, Any]:
+def column_choices(written: list[str] | None) -> Any:
     """By table, one glob or else the names of its columns."""
     from oncoprior.study.table_checks import is_glob
 
-    found = grouped(written, "rna='*_rnaseq'")
-    for name, values in found.items():
-        if len(values) > 1 and any(map(is_glob, values)):
-            raise InputError(f"--columns takes one glob for table {name!r}, or else several names; give one glob.")
-    return {name: values[0] if is_glob(values[0]) else values for name, values in found.items()}
+    # Without a name, they are for the only table.
+    bare = bool(written) and not any("=" in item for item in written or ())
+    found = {"": written or []} if bare else grouped(written, "rna='*_rnaseq'")
+    if any(len(values) > 1 and any(map(is_glob, values)) for values in found.values()):
+        raise InputError("--columns takes one glob for a table, or else several names; give one glob.")
+    chosen = {name: values[0] if is_glob(values[0]) else values for name, values in found.items()}
+    return chosen[""] if bare else chosen
 
 
 def reading_options(**written: list[str] | None) -> dict[str, Any]:
     """For each option that was given, one value for all tables of genes, or else a value by table."""
-    found = {}
+    found: dict[str, Any] = {}
     for option, values in written.items():
         if values and len(values) == 1 and ("=" not in values[0] or Path(values[0]).exists()):
             found[option] = values[0]

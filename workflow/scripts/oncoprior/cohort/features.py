@@ -61,7 +61,7 @@ def _numbers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
 def _stray(name: str, words: pd.Series, source: str) -> InputError:
     return InputError(
         f"{source}: {words.iloc[0][:40]!r} for sample {words.index[0]!r} in the numeric column {name!r} is not "
-        "a number; correct it, or leave the cell empty if the value is missing."
+        "a number; write one, leave the cell empty if the value is missing, or train with columns that omit it."
     )
 
 
@@ -77,7 +77,7 @@ def _learn(name: str, cells: pd.Series, source: str) -> dict[str, np.ndarray]:
     if count > MAX_LEVELS or (count > 10 and count > 0.8 * folded.count()):
         raise InputError(
             f"{source}: column {name!r} has {count} different texts in {folded.count()} rows, like an identifier; "
-            "list the columns to use, and leave it out."
+            "set columns to those to use, without it."
         )
     spellings = cells.groupby(folded).agg(lambda spelled: spelled.mode().iloc[0])
     return {f"{name}={spelling}": (folded == level).to_numpy() for level, spelling in spellings.items()}

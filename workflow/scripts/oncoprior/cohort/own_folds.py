@@ -21,6 +21,7 @@ _ROLES = {
     VALIDATION: "val(id(ation)?)?|dev|tun(e|ing)",
     TEST: "test(ing)?|h[eo]ldout|external",
 }
+_DRAW = "remove the task's folds and splits, so that folds are drawn"
 _YES_NO = [("1", "0"), ("true", "false"), ("yes", "no")]
 
 
@@ -77,18 +78,18 @@ class OwnFolds(NamedTuple):
                 first, second = apart[0]
                 raise InputError(
                     f"Column {title!r} parts samples that {tie.reason}, such as {first!r} ({cells[first]}) and "
-                    f"{second!r} ({cells[second]}); give them one value there, or {tie.remedy}, or leave folds out."
+                    f"{second!r} ({cells[second]}); give them one value there, or {tie.remedy}, or {_DRAW}."
                 )
         for value in self.tested:
             if (count := strata[cells == value].nunique()) < 2:
                 raise InputError(
                     f"The samples with {value!r} in column {title!r} are of {count} {stratum.noun}, which cannot be "
-                    "scored; leave them out with where, or leave folds out."
+                    f"scored; give them another value there, or {_DRAW}."
                 )
             if lost := set(strata) - set(strata[~cells.isin([value, self.validating])]):
                 raise InputError(
                     f"{stratum.noun.capitalize()} {min(lost)!r} has no training sample when {value!r} of column "
-                    f"{title!r} is tested; {stratum.remedy}, or leave folds out."
+                    f"{title!r} is tested; {stratum.remedy}, or {_DRAW}."
                 )
         tests = [(cells == value).to_numpy() for value in self.tested]
         roles = assign_roles(strata, link(strata.index, ties), tests, 1 / 8 if len(tests) > 1 else 1 / 4, seed)

@@ -113,7 +113,7 @@ def _read_cells(table: TableFile, wanted: Sequence[str] | None, options: ReadOpt
     if not (numbers := [position for position in cut if not is_label[position]]):
         raise InputError(
             f"{table.path} has no column of numbers (its columns are {few(cut.values())}); "
-            "give a table of genes and samples, or set kind to features."
+            "give a table of genes and samples, or in a study set kind to features."
         )
     words: list[Word] = []
     text, values = read_numbers(table, np.flatnonzero(is_label).tolist(), numbers, words)

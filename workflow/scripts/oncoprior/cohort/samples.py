@@ -91,7 +91,7 @@ def read_sheet(
     if sheet.index.has_duplicates:
         raise InputError(
             f"{table.path} has rows that disagree for {few(sheet.index[sheet.index.duplicated()].unique())} in column "
-            f"{table.header[position]!r}; keep one row for each sample, or name another id column."
+            f"{table.header[position]!r}; keep one row for each sample, or set id_column to another."
         )
     reason = f"distinct ids in {table.header[position] or 'the first column'} of {source}"
     steps = [*(table.steps if isinstance(table, Sheet) else ())]

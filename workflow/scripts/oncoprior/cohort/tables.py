@@ -19,7 +19,7 @@ from oncoprior.sources.gene_names import GeneNames
 from oncoprior.sources.table_file import TableFile, sheet_steps
 from oncoprior.storage import PathLike
 
-__all__ = ["Table", "read_table"]
+__all__ = ["Table", "keep_genes", "read_table"]
 
 
 def read_table(
@@ -58,14 +58,24 @@ def read_table(
         file, kind = open_table(
             path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet, features)
         )
+        if not isinstance(file, TableFile):
+            _refuse_layout(path, columns, orientation)
         reader = table_kind(kind or DEFAULT_KIND)
         table = reader.read(file, options) if isinstance(file, TableFile) else reader.take(file, options)
     table.steps[:0] = sheet_steps(path)
     if sheet is not None:
         _join_sheet(table, sheet)
     if genes is not None:
-        _keep_genes(table, list(genes), names, path)
+        keep_genes(table, list(genes), names, path)
     return table
+
+
+def _refuse_layout(path: PathLike, columns: str | Sequence[str] | None, orientation: str) -> None:
+    if columns or orientation == "samples_in_rows":
+        raise InputError(
+            f"The format of {path}, or its probes, say where its genes and samples are, so "
+            f"{'columns' if columns else 'orientation'} has no effect; leave it out."
+        )
 
 
 def _join_sheet(table: Table, sheet: pd.DataFrame) -> None:
@@ -84,7 +94,7 @@ def _join_sheet(table: Table, sheet: pd.DataFrame) -> None:
             return
 
 
-def _keep_genes(table: Table, genes: list[str], names: GeneNames, path: PathLike) -> None:
+def keep_genes(table: Table, genes: list[str], names: GeneNames, path: PathLike) -> None:
     kept = table.values.columns.isin([*genes, *names.harmonise(genes)])
     if not kept.any():
         raise InputError(f"{path} has none of the listed genes ({few(genes)}); list some such as {few(table.values)}.")

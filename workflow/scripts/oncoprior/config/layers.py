@@ -42,12 +42,7 @@ def resolve(overrides: Config, folder: Path) -> Config:
     own = folder / "config.yaml"
     if own.exists() and not own.samefile(ROOT / "config.yaml"):
         overrides = merge(read_yaml(own), overrides)
-    config = merge(read_yaml(ROOT / "resources/sources.yaml"), read_yaml(ROOT / "config.yaml"))
-    if "run" in overrides:
-        config["run_external"] = []
-    if preset := overrides.get("preset", config["preset"]):
-        presets = {path.stem: path for path in (ROOT / "resources/presets").glob("*.yaml")}
-        config = merge(config, read_yaml(lookup(presets, str(preset), "preset")))
+    config = _defaults(overrides)
     own_sources = overrides.get("sources")
     for name, source in own_sources.items() if isinstance(own_sources, dict) else ():
         # A mirror keeps the listed hash and release. Another file must not inherit them.
@@ -56,4 +51,27 @@ def resolve(overrides: Config, folder: Path) -> Config:
             del config["sources"][name]
     config = merge(config, overrides)
     validate(config)
+    return config
+
+
+def changes(config: Config) -> Config:
+    """What a resolved config has that the defaults and its preset have not, which is what its user chose."""
+    return _difference(config, _defaults(config))
+
+
+def _difference(config: Config, base: Config) -> Config:
+    return {
+        key: _difference(value, base[key]) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
+        for key, value in config.items()
+        if key not in base or value != base[key]
+    }
+
+
+def _defaults(overrides: Config) -> Config:
+    config = merge(read_yaml(ROOT / "resources/sources.yaml"), read_yaml(ROOT / "config.yaml"))
+    if "run" in overrides:
+        config["run_external"] = []
+    if preset := overrides.get("preset", config["preset"]):
+        presets = {path.stem: path for path in (ROOT / "resources/presets").glob("*.yaml")}
+        config = merge(config, read_yaml(lookup(presets, str(preset), "preset")))
     return config

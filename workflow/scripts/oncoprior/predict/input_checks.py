@@ -49,9 +49,12 @@ def check_table(name: str, given: pd.DataFrame, known: Description, adapt: bool,
     present = pd.Index(features).isin(given.columns)
     if present.mean() < min_coverage:
         advice = "give the MAF, or a 0 for each gene that was sequenced and has no call; or " * kind.has_burden
+        if kind.has_genes and not (advice or present.any()):
+            advice = "if its rows are probes, give their platform's table as probes (--probes FILE); or "
         raise InputError(
             f"Table {name!r} has {present.sum()} of the model's {len(features)} features ({present.mean():.0%}; "
-            f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; {advice}train on the shared genes."
+            f"{features[present.argmin()]!r} is absent), below {min_coverage:.0%}; "
+            f"{advice}train on the shared {kind.unit}s."
         )
     table = given.reindex(columns=features)
     if kind.has_fields:
@@ -104,7 +107,7 @@ def _match_scale(name: str, table: pd.DataFrame, known: Description, adapt: bool
     if unlike.mean() > 0.5 or profile.shifted(scores[~unlike]):
         raise InputError(
             f"Table {name!r} is on another scale or platform than the training data; process it alike, "
-            "set --scale, or use --adapt on a whole, unselected cohort."
+            "set scale (--scale), or adapt (--adapt) a whole, unselected cohort."
         )
     return table, unlike
 

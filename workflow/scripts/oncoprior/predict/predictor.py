@@ -25,7 +25,7 @@ from oncoprior.predict import MIN_CONFIDENCE
 from oncoprior.predict.frames import conform
 from oncoprior.predict.gaps import favoured_by_gaps
 from oncoprior.predict.input_checks import check_table
-from oncoprior.predict.reading import options_by_table, read_as_trained
+from oncoprior.predict.reading import file_options, read_as_trained
 from oncoprior.record import require_current
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
@@ -75,7 +75,7 @@ class Predictor:
         if scales.count("counts") == 1 and not adapt and "scale" not in options:
             raise InputError(
                 f"{path} reads as {scales[0]}, but the model was trained on {scales[1]} values; process it alike, "
-                "confirm a like measure with --scale, or use --adapt on a whole, unselected cohort."
+                "set scale (--scale) to confirm a like measure, or adapt (--adapt) a whole, unselected cohort."
             )
         return table
 
@@ -98,19 +98,15 @@ class Predictor:
             if len(names := list(self.details["tables"])) > 1:
                 raise InputError(f"The model reads the tables {', '.join(names)}; name each, as in {names[0]}=FILE.")
             tables = {names[0]: tables}
-        if reading and all(isinstance(given, pd.DataFrame) for given in tables.values()):
-            raise InputError(
-                f"{next(iter(reading))} applies to files; give a frame as samples x genes, already logged."
-            )
         absent = [name for name in self.details["tables"] if name not in tables]
         if absent and not (tables and self.details["optional_tables"]):
             raise InputError(f"The model needs table {absent[0]!r}; give it as {absent[0]}=FILE.")
         files = {
-            name: table_kind(lookup(self.details["tables"], name, "table")["kind"]).has_genes
+            name: table_kind(lookup(self.details["tables"], name, "table")["kind"])
             for name, given in tables.items()
             if not isinstance(given, pd.DataFrame)
         }
-        options = options_by_table(reading, files)
+        options = file_options(reading, files)
         checked, remarks, samples = {}, [], pd.Index([], dtype=str)
         for name, given in tables.items():
             known = lookup(self.details["tables"], name, "table")

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from oncoprior.cohort.kinds import TableKind
+from oncoprior.cohort.table_options import options_by_table
 from oncoprior.cohort.tables import Table, read_table
 from oncoprior.config import lookup
 from oncoprior.errors import InputError, OtherPlatform
@@ -15,19 +17,18 @@ from oncoprior.sources.formats.platform import Platform
 from oncoprior.sources.gene_names import GeneNames
 from oncoprior.storage import PathLike
 
-_FOR_GENES = ("orientation", "scale", "ids", "columns", "probes")
+_OPTIONS = dict.fromkeys(("orientation", "scale", "ids", "columns", "probes", "barcodes"))
 
 
-def options_by_table(reading: Mapping[str, Any], files: Mapping[str, bool]) -> dict[str, dict[str, Any]]:
-    """`files` says which of the tables that are files hold genes. An option is for all of them, or given by table."""
-    found: dict[str, dict[str, Any]] = {name: {} for name in files}
-    for option, given in reading.items():
-        lookup(dict.fromkeys([*_FOR_GENES, "barcodes"]), option, "option")
-        takers = {name: found[name] for name, has_genes in files.items() if has_genes or option not in _FOR_GENES}
-        if not takers:
-            raise InputError(f"{option} applies to files of genes, and none is given; leave it out.")
-        for name, value in (given if isinstance(given, Mapping) else dict.fromkeys(takers, given)).items():
-            lookup(takers, name, f"table for {option}:")[option] = value
+def file_options(reading: Mapping[str, Any], kinds: Mapping[str, TableKind]) -> dict[str, dict[str, Any]]:
+    """The caller's options for each of the tables that are files, whose `kinds` are given."""
+    for option in reading:
+        lookup(_OPTIONS, option, "option")
+        if not kinds:
+            raise InputError(f"{option} applies to files; give a frame as samples x genes, already logged.")
+    found = options_by_table(reading, kinds)
+    for name in (name for name, options in found.items() if "columns" in options and kinds[name].has_fields):
+        raise InputError(f"The model finds its own fields in table {name!r}, so columns has no effect; leave it out.")
     return found
 
 

@@ -4,9 +4,10 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from oncoprior.cohort.gene_axis import count_genes
+import pandas as pd
+
 from oncoprior.cohort.samples import match_samples, read_samples
-from oncoprior.cohort.tables import read_table
+from oncoprior.cohort.tables import keep_genes, read_table
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.sources.formats.base import Source
 from oncoprior.sources.formats.files import folder_files
@@ -37,9 +38,9 @@ def prepare_table(
     fields, names = read_by_sample(sheet), load_names(gene_names)
     if columns:
         options = options | {"columns": read_gene_list(columns, GeneNames.empty())}
-    if genes:
-        options = options | {"genes": listed_genes(genes, names)}
     table = read_table(source, names, sheet=fields, probes=probes, **options)
+    if genes:
+        keep_genes(table, _listed_genes(genes, names, table.values.columns), names, source)
     values = table.values.rename(index=match_samples(table.values.index, fields.index))
     origin = {"file": Path(source).name, "sha256": _content_sha256(split_sheet(source)[0])}
     write_matrix(values, target, kind=options["kind"], steps=table.steps, inferred=table.inferred, origin=origin)
@@ -52,11 +53,10 @@ def _content_sha256(source: Path) -> str:
     return hashlib.sha256("".join(map(sha256, folder_files(source))).encode()).hexdigest()
 
 
-def listed_genes(path: str, names: GeneNames) -> list[str]:
+def _listed_genes(path: str, names: GeneNames, measured: pd.Index) -> list[str]:
     """The genes of a list, or of another cohort's table in any layout."""
     source = Source(Path(path))
     if source.path.is_dir() or recognise(source):
         return list(read_table(path, names, barcodes="none").values.columns)
     down, across = read_gene_list(path, names), names.harmonise(source.table.header[1:]).tolist()
-    # Where no name is known, a cohort has more genes than samples.
-    return max(down, across, key=lambda axis: (count_genes(axis, names), len(axis)))
+    return max(down, across, key=lambda axis: measured.isin(axis).sum())

@@ -13,6 +13,7 @@ from oncoprior.models import CLASS_BALANCE
 from oncoprior.models.spec import Context, ModelSpec, refuse_renamed
 from oncoprior.models.specs import model_spec
 from oncoprior.sources.workbook import split_sheet
+from oncoprior.study.idle_keys import Use, refuse_idle_keys
 from oncoprior.study.model_checks import check_entry, check_member, check_tables, check_uses
 from oncoprior.study.outside_code import outside_code
 from oncoprior.study.table_checks import check_table, kind_of_file, table_references, unknown_kind
@@ -73,6 +74,11 @@ class Study:
                 if self.spec(model).fuses:
                     raise InputError(f"External validation {name!r} lists a fusion; list its members instead.")
                 self._check_model(self.tasks[pair["train"]], model)
+        uses = {
+            task.name: Use(task.options, {model: self.trials(task, model) for model in task.models})
+            for task in self.run
+        }
+        refuse_idle_keys(config, uses)
         for reference in self.references():
             if not self.download(reference):
                 self._local(reference)

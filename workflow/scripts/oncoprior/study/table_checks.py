@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from oncoprior.cohort.kinds import KINDS, guess_kind
+from oncoprior.cohort.table_options import refuse_idle_option
 from oncoprior.config import Config, lookup
 from oncoprior.errors import InputError
-
-_ONLY_FOR_GENES = ("orientation", "scale", "ids", "genes", "probes")
 
 
 def is_glob(columns: object) -> bool:
@@ -47,6 +46,5 @@ def unknown_kind(name: str) -> InputError:
 
 def check_table(name: str, table: Config) -> None:
     kind = lookup(KINDS, table["kind"], f"kind of table {name}:")
-    for key in () if kind.has_genes else _ONLY_FOR_GENES:
-        if table.get(key, "auto") != "auto":
-            raise InputError(f"Table {name!r} is of kind {kind.name}, on which {key} has no effect; leave {key} out.")
+    for option, value in table.items():
+        refuse_idle_option(name, kind, option, value)

@@ -111,7 +111,7 @@ def to_flags(values: np.ndarray, source: str) -> list[Step]:
     if low < 0 or ((graded := (some > 0) & (some != 1)).any() and graded.sum() > max(20, (~np.isnan(some)).sum() / 2)):
         raise InputError(
             f"{source} holds measurements from {low:g} to {high:g}, where mutations are mostly 0 and never negative; "
-            "give a table of calls, or set kind to what it measures."
+            "give a table of calls, or in a study set kind to what it measures."
         )
     np.sign(values, out=values)
     return [note("a gene with any value above 0 is mutated")] * int(high > 1 or graded.any())

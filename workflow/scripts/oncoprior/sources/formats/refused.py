@@ -11,6 +11,7 @@ from typing import IO, Any
 from oncoprior.errors import InputError
 from oncoprior.sources.formats.base import Source
 from oncoprior.sources.text import magic, reading
+from oncoprior.sources.workbook import split_sheet
 
 _PACKED: dict[bytes, Callable[[Path], IO[Any] | gzip.GzipFile]] = {
     b"\x1f\x8b": gzip.open,
@@ -73,11 +74,11 @@ class NotATable(InputError):
 
 
 def refuse_by_signature(path: Path) -> None:
-    start = magic(path)
+    start, named = magic(path), split_sheet(path)[0]
     opener = next((opener for mark, opener in _PACKED.items() if start.startswith(mark)), None)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # workbooks, whose name may go on with a sheet's
         return
-    with reading(path), opener(path) if opener else path.open("rb") as file:
+    with reading(path), opener(named) if opener else named.open("rb") as file:
         top = file.read(512)
     for signature, what, advice in _SIGNATURES:
         if re.match(signature, top):

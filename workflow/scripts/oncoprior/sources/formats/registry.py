@@ -71,7 +71,10 @@ def open_table(path: PathLike, kind: str | None, request: Request) -> tuple[Tabl
     if found is None or (found.read is None and _has_measurements(source)):
         return read_probes(source, request.platform) if request.platform else source.table, kind
     if found.read is None:
-        raise InputError(f"{path} is {found.name}, with no genes; give it as the samples, or set kind to features.")
+        raise InputError(
+            f"{path} is {found.name}, with no genes; give a table of genes, or in a study set kind to features or "
+            "give it as the samples."
+        )
     kind = _kind(source.path, found, kind)
     measured = found.read(source, request)
     if request.probes and all(step.step != "probes" for step in measured.steps):
@@ -88,7 +91,10 @@ def _has_measurements(source: Source) -> bool:
 
 def _kind(path: Path, found: Format, kind: str | None) -> str | None:
     if found.kinds and kind not in (None, *found.kinds):
-        raise InputError(f"{path} is {found.name}, which cannot be of the kind {kind}; set kind to {found.kinds[0]}.")
+        raise InputError(
+            f"{path} is {found.name}, which cannot be of the kind {kind}; give a file of that kind, or "
+            f"in a study set kind to {found.kinds[0]}."
+        )
     return kind or next(iter(found.kinds), None)
 
 
