@@ -78,6 +78,10 @@ def test_tumours_with_few_calls_among_many_genes_are_duplicates_only_if_they_are
     assert duplicate_pairs(table_kind("mutation").identifying(table)) == [(row, row + 20) for row in range(20)]
 
 
+def test_tumours_that_each_have_a_run_of_genes_as_in_a_maf_are_no_duplicates():
+    assert not duplicate_pairs(table_kind("mutation").identifying(pd.DataFrame(np.eye(200).repeat(20, axis=1))))
+
+
 def logged_intensities():
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(28, 3, (6, 200))).add_prefix("G").add_prefix("P", axis=0)

@@ -44,6 +44,13 @@ def test_a_panel_or_unfiltered_calls_are_refused(predictor, tmp_path):
         predictor.predict(mutated_cohort(60, seed=2, burden_ratio=20)[0].loc[lambda table: table.sum(axis=1) > 50])
 
 
+def test_calls_in_genes_that_no_training_tumour_had_do_not_make_a_cohort_unusual(tmp_path):
+    table, labels = mutated_cohort()
+    rare = pd.DataFrame(1.0, NEW.index, [f"R{number}" for number in range(100)])
+    predictor = trained(tmp_path, table.join(rare).fillna(0), labels, "mutation")
+    assert (predictor.predict(NEW.join(rare))["note"] == "").all()
+
+
 def test_proteins_may_have_the_gaps_that_training_had(tmp_path):
     random = np.random.default_rng(0)
     (table, labels), (new, truth) = planted_cohort(genes=300), planted_cohort(60, 300, seed=1)

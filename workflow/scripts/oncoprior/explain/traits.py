@@ -8,6 +8,8 @@ from oncoprior.cohort.kinds import table_kind
 from oncoprior.knowledge.gene_sets import GeneSets
 from oncoprior.knowledge.network import Network
 
+_DRIVERS = 20
+
 
 def unit_sizes(members: GeneSets | None, networks: dict[str, Network]) -> pd.Series | None:
     """Each complex's genes, or each gene's distinct neighbours in any of the networks."""
@@ -34,7 +36,9 @@ def unit_traits(
     traits = pd.get_dummies(columns.map(table_of), "table").groupby(level=0, sort=False).mean()
     traits["size"] = np.log1p(columns.groupby(level=0).size())
     if calls is not None:
-        traits["calls"] = np.log1p(columns.map(calls).astype(float).groupby(level=0).sum())
+        # The few most mutated genes are mostly drivers, which would otherwise set their own expectation.
+        capped = calls.clip(upper=calls.nlargest(_DRIVERS).min() if len(calls) > 10 * _DRIVERS else None)
+        traits["calls"] = np.log1p(columns.map(capped).astype(float).groupby(level=0).sum())
     for name, network in networks.items():
         degrees = network.degrees().reindex(traits.index)
         traits[f"in {name}"], traits[f"degree in {name}"] = degrees.notna(), np.log1p(degrees.fillna(0))

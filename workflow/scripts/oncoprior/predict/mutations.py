@@ -16,15 +16,21 @@ _COHORT_FACTOR, _STANDARD_ERRORS = 2, 3
 
 
 def describe_burden(table: pd.DataFrame, labels: pd.Series) -> dict[str, Any]:
-    burden = burden_among_others(sparse.csr_array(table.to_numpy() > 0))
+    calls = sparse.csr_array(table.to_numpy() > 0)
+    burden = burden_among_others(calls)
     logs = pd.Series(np.log1p(burden), table.index)
     means = logs.groupby(labels).mean()
-    return {"most": float(burden.max()), "usual": [float(means.min()), float(means.max())], "spread": float(logs.std())}
+    return {
+        "most": float(burden.max()),
+        "usual": [float(means.min()), float(means.max())],
+        "spread": float(logs.std()),
+        "unseen": np.flatnonzero(calls.sum(0) == 0).tolist(),
+    }
 
 
 def unlike_burden(name: str, table: pd.DataFrame, known: dict[str, Any]) -> np.ndarray:
     """Which tumours have far more calls than any in training. A cohort with too many or too few raises InputError."""
-    values = table.to_numpy()
+    values = np.delete(table.to_numpy(), known["unseen"], axis=1)
     burden = (values > 0).sum(1) / np.maximum((~np.isnan(values)).mean(1), 1e-9)
     unlike, (low, high) = burden > _BEYOND * (known["most"] + 1), known["usual"]
     mean = np.log1p(burden[~unlike]).mean() if not unlike.all() else np.inf

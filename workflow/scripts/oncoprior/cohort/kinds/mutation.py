@@ -67,9 +67,10 @@ class Mutation(TableKind):
 
         from oncoprior.cohort.likeness import PROBES
 
-        values = table.to_numpy(np.float32)
-        folded = values[:, :PROBES].copy(order="K")
-        for start in range(PROBES, values.shape[1], PROBES):
-            block = values[:, start : start + PROBES]
-            np.fmax(folded[:, : block.shape[1]], block, out=folded[:, : block.shape[1]])
-        return pd.DataFrame(folded, table.index, copy=False)
+        # At random, since a MAF lists each tumour's own genes in a run, and two such runs might otherwise meet.
+        genes, order = table.to_numpy(np.float32).T, np.random.default_rng(0).permutation(table.shape[1])
+        folded = genes[order[:PROBES]]
+        for start in range(PROBES, len(genes), PROBES):
+            block = genes[order[start : start + PROBES]]
+            np.fmax(folded[: len(block)], block, out=folded[: len(block)])
+        return pd.DataFrame(folded.T, table.index, copy=False)

@@ -123,7 +123,7 @@ def complete_calls(table: Table, options: ReadOptions) -> None:
     if options.features is not None:
         lacking = pd.Index(options.features).difference(values.columns, sort=False)
         table.values = values.reindex(columns=values.columns.append(lacking), fill_value=np.float32(0))
-        reason = "the model's other genes have no call in the file, and count as sequenced and unchanged"
+        reason = "these have a call in the file; the model's others count as sequenced and unchanged"
         table.steps.append(
             Step("genes with calls", "genes", len(options.features), len(options.features) - len(lacking), reason)
         )
