@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oncoprior.report.blocks import Gaps
+from oncoprior.report.results import where
 from oncoprior.stages.enrich import enrich_task
 from oncoprior.stages.evaluate import evaluate_task
 from oncoprior.stages.report import write_report
@@ -91,10 +92,13 @@ def _summarise(job: Arguments) -> None:
 
 def _report(job: Arguments, gaps: Gaps) -> None:
     scored = {task: set(read_parquet(calls)["model"]) for task, calls in _finished(job["predictions"]).items()}
+    # Null priors are fitted apart, so a model can have a verdict and no score.
+    controls = read_parquet(job["tables"]["controls"])
+    shown = {task: own.union(where(controls, task=task).get("model", [])) for task, own in scored.items()}
     job["tasks"] = [
-        task | {"models": {name: model for name, model in task["models"].items() if name in scored[task["name"]]}}
+        task | {"models": {name: model for name, model in task["models"].items() if name in shown[task["name"]]}}
         for task in job["tasks"]
-        if task["name"] in scored
+        if task["name"] in shown
     ]
     write_report(**job, gaps=gaps)
 
