@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score
 
-from oncoprior import LateFusion, Logistic, Predictor
+from oncoprior import InputError, LateFusion, Logistic, Predictor
 from oncoprior.cohort.columns import join_tables
 from oncoprior.cohort.targets.classes.predictions import classes_and_probabilities
 from oncoprior.config import ROOT, resolve
@@ -74,6 +74,13 @@ def test_a_member_of_several_tables_reads_no_other():
     fusion = LateFusion({name: Logistic() for name in reads}, tables=reads)
     fusion.fit(join_tables(tables | {"third": tables["first"]}, labels.index), labels)
     assert fusion.members_["pair"].features_ == list(join_tables(tables, labels.index))
+
+
+def test_a_table_without_columns_is_named():
+    tables, labels = two_tables(90, 0)
+    fusion = LateFusion({name: Logistic() for name in READS}, tables=READS)
+    with pytest.raises(InputError, match="no column named second:FEATURE"):
+        fusion.fit(tables["first"].add_prefix("first:"), labels)
 
 
 def test_x2graph_is_fused_across_tables_from_stored_graphs(tmp_path):

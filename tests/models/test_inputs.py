@@ -111,3 +111,8 @@ def test_a_fusion_of_noise_is_not_confident(validation):
     seen = ~validation
     alone = clone(members["ensemble"]).fit(TABLE[seen], noise[seen])
     np.testing.assert_allclose(fusion.members_["ensemble"].predict_proba(NEW), alone.predict_proba(NEW), atol=1e-3)
+
+
+def test_an_empty_row_has_no_call_to_explain(model):
+    with pytest.raises(InputError, match="have no values"):
+        model.attribute(NEW * np.nan)

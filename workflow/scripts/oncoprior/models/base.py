@@ -145,7 +145,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         """Samples x `explained_units`: support for each sample's class, by default the one predicted."""
         values = self._values(X)
         if classes is None:
-            targets = self.decide(self._predict_proba(values))
+            targets = self.decide(self.predict_proba(X))
         else:
             targets = pd.Index(self.classes_).get_indexer(per_row(classes, X, len(values), "classes"))
         if (targets < 0).any():

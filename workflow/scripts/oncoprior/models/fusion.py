@@ -138,6 +138,8 @@ class LateFusion(Model):
             raise InputError("Late fusion needs models to fuse; give them as prior={name: model}.")
         if self.tables and self.tables.keys() != self.prior.keys():
             raise InputError(f"Late fusion's tables must have an entry for each of {', '.join(self.prior)}; give them.")
+        if absent := [table for table, own in columns_by_table(columns, self._table_names).items() if not own]:
+            raise InputError(f"The table has no column named {joined_name(absent[0], 'FEATURE')}; name its own so.")
         read: set[str] = set()
         for name, member in self.prior.items():
             offered = self._view(name, np.empty((0, len(columns))), columns).columns.tolist()
