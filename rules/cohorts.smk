@@ -30,7 +30,7 @@ rule sample_sheet:
         **requests.of(per_input_mb=6),
     params:
         code=lambda w: fingerprint("prepare_sheet.py"),
-        options=lambda w: pick(study.cohort(w.cohort), "id_column", "barcodes"),
+        options=cohort_options,
     script:
         "../workflow/scripts/prepare_sheet.py"
 

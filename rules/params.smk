@@ -2,6 +2,7 @@
 
 from oncoprior.cohort.targets import TARGETS, chosen_target
 from oncoprior.runtime.fingerprints import fingerprint
+from oncoprior.study.table_checks import sheet_options
 
 
 def task_code(script, *names, **options):
@@ -42,6 +43,11 @@ def pick(settings, *keys):
 
 def without(settings, *keys):
     return {key: value for key, value in settings.items() if key not in keys}
+
+
+def cohort_options(wildcards):
+    own = [task.options for task in tasks.values() if task.cohort == wildcards.cohort]
+    return sheet_options(study.cohort(wildcards.cohort), own)
 
 
 def table_options(wildcards):

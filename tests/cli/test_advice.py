@@ -18,7 +18,7 @@ from oncoprior.stages.cohorts import prepare_sheet, prepare_table
 from oncoprior.stages.gene_names import read_gene_names
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.study.study import Study
-from oncoprior.study.table_checks import table_references
+from oncoprior.study.table_checks import sheet_options, table_references
 from tests.cli.studies import CASES, command, edit, init, prepared
 
 PACKAGE = Path(oncoprior.__file__).parent
@@ -71,7 +71,7 @@ def attempt(options, study):
     planned = Study(resolve({}, folder), folder)
     (task,), cohort = planned.run, planned.cohort("own")
     barcodes = {key: cohort[key] for key in ("barcodes",) if key in cohort}
-    prepare_sheet(cohort["samples"], barcodes | {"id_column": cohort.get("id_column")}, folder / "sheet")
+    prepare_sheet(cohort["samples"], sheet_options(cohort, [task.options]), folder / "sheet")
     for name, table in cohort["tables"].items():
         named = table_references(table)
         reading = {key: value for key, value in table.items() if key not in named} | barcodes

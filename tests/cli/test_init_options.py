@@ -32,6 +32,7 @@ def test_one_wide_file_is_the_sheet_and_three_tables(cohort):
     assert_same(found["rna"], table)
     assert_same(found["cnv"], calls)
     assert list(found["clinical"].columns.difference(found["excluded"])) == ["age"]
+    assert list(found["sheet"]) == list(fields)
     assert found["splits"]["label"].equals(sheet["subtype"])
 
 

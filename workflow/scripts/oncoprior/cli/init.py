@@ -19,7 +19,7 @@ from oncoprior.errors import InputError
 from oncoprior.sources.text import sheet_names
 from oncoprior.sources.workbook import split_sheet
 from oncoprior.study.study import Study
-from oncoprior.study.table_checks import kind_of_file
+from oncoprior.study.table_checks import kind_of_file, sheet_options
 
 File = str | os.PathLike[str]
 # One value for every table of genes, or a value by table.
@@ -72,9 +72,11 @@ def init_study(
     cohort = {"samples": sheets, "tables": entries} | _given(id_column=id_column, barcodes=barcodes)
     task: Config = {"cohort": "own", "label": label} | _given(group=group, drop=drop, folds=folds)
     task |= _given(where=dict(where or {}))
+    if survival:
+        cohort["survival"] = dict(zip(("time", "event"), survival, strict=True))
 
     # A slip in a column's name is caught now, while the command can still be repeated.
-    sheet, _ = read_samples(sheets, id_column, barcodes or "auto")
+    sheet, _ = read_samples(sheets, **sheet_options(cohort, [task]))
     class_names(column(sheet, label), drop or ())
     select(sheet, sheet.index, where or {})
     if group:
@@ -83,7 +85,6 @@ def init_study(
         task["splits"] = {"folds": len(OwnFolds.read(sheet, folds, where or {}).tested)}
     if survival:
         time_to_event(sheet, *survival)
-        cohort["survival"] = dict(zip(("time", "event"), survival, strict=True))
 
     config: Config = {"study": _as_name(Path(folder).resolve().name, "study"), "run": [name]}
     config |= {"cohorts": {"own": cohort}, "tasks": {name: task}}

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import infer_barcodes, patient_of, primary_patients
+from oncoprior.cohort.wide_sheet import without_measurements
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import (
     MISSING,
@@ -46,10 +47,17 @@ _FILE_ENDING = re.compile(
 
 
 def read_samples(
-    paths: Sequence[PathLike], id_column: str | None = None, barcodes: str = "auto"
+    paths: Sequence[PathLike],
+    id_column: str | None = None,
+    barcodes: str = "auto",
+    globs: Sequence[str] = (),
+    needed: Sequence[str] = (),
 ) -> tuple[pd.DataFrame, list[Step]]:
-    """Outer-join sheets on their ids. `id_column` applies to each sheet that has it."""
-    tables = [open_sheet(path) for path in paths]
+    """Outer-join sheets on their ids. `id_column` applies to each sheet that has it.
+
+    The columns that `globs` give to tables of genes are left out, unless they are `needed`.
+    """
+    tables = [without_measurements(open_sheet(path), globs, [*ID_COLUMNS, *needed]) for path in paths]
     if not tables:
         raise InputError("No sample sheet was given; name at least one file.")
     if id_column is not None and all(table.find(id_column) is None for table in tables):

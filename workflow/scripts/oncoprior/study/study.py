@@ -16,7 +16,7 @@ from oncoprior.sources.workbook import split_sheet
 from oncoprior.study.idle_keys import Use, refuse_idle_keys
 from oncoprior.study.model_checks import check_entry, check_member, check_tables, check_uses
 from oncoprior.study.outside_code import outside_code
-from oncoprior.study.table_checks import check_table, kind_of_file, table_references, unknown_kind
+from oncoprior.study.table_checks import check_table, kind_of_file, sheet_options, table_references, unknown_kind
 
 
 @dataclass(frozen=True)
@@ -300,7 +300,7 @@ class Study:
         if any(map(self.download, cohort["samples"])):
             raise InputError("The folds of a downloaded sheet cannot be counted beforehand; set splits to {folds: N}.")
         sheets = list(map(self._local, cohort["samples"]))
-        sheet, _ = read_samples(sheets, cohort.get("id_column"), cohort.get("barcodes", "auto"))
+        sheet, _ = read_samples(sheets, **sheet_options(cohort, [options]))
         return len(OwnFolds.read(sheet, options["folds"], options.get("where", {})).tested)
 
     def _check_model(self, task: Task, model: str) -> None:

@@ -1,5 +1,7 @@
 """What a config says of a table: its kind, its columns, and whether each key applies."""
 
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 
 from oncoprior.cohort.kinds import KINDS, guess_kind
@@ -18,6 +20,29 @@ def table_references(table: Config) -> dict[str, str]:
     named = {key: table.get(key) for key in ("source", "columns", "genes", "probes")}
     listed = {"columns"} if is_glob(named["columns"]) else set()
     return {key: value for key, value in named.items() if isinstance(value, str) and key not in listed}
+
+
+def sheet_options(cohort: Config, tasks: list[Config]) -> Config:
+    """The arguments of `read_samples`, for a cohort and the settings of its tasks."""
+    options = {key: cohort[key] for key in ("id_column", "barcodes") if key in cohort}
+    globs = [
+        table["columns"]
+        for name, table in cohort["tables"].items()
+        if table["source"] in cohort["samples"] and is_glob(table.get("columns"))
+        if (kind := KINDS.get(table.get("kind", "")) or guess_kind(name)) and kind.has_genes
+    ]
+    named = set(_texts([cohort.get("id_column"), cohort.get("survival"), *tasks]))
+    needed = sorted(name for name in named if any(fnmatch(name.casefold(), glob.casefold()) for glob in globs))
+    return options | {"globs": globs, "needed": needed} if globs else options
+
+
+def _texts(setting: object) -> Iterator[str]:
+    """Any of them may be the name of a column."""
+    if isinstance(setting, str):
+        yield setting
+    elif isinstance(setting, dict | list):
+        for part in [*setting, *setting.values()] if isinstance(setting, dict) else setting:
+            yield from _texts(part)
 
 
 def kind_of_file(name: str, file: Path) -> str:
