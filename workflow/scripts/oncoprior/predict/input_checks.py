@@ -26,7 +26,11 @@ class Checked(NamedTuple):
 
 def describe(table: pd.DataFrame, kind: str, labels: pd.Series) -> Description:
     """What `check_table` needs to know of a training table, as JSON values."""
-    description = {"kind": kind, "features": list(table.columns), "centroids": rounded(class_centroids(table, labels))}
+    description: Description = {
+        "kind": kind,
+        "features": list(table.columns),
+        "centroids": rounded(class_centroids(table, labels)),
+    }
     if table_kind(kind).has_fields:
         numeric = table[[column for column in table if "=" not in column]].dropna(axis=1, how="all").astype(float)
         ranges = {field: [values.min(), values.max()] for field, values in numeric.items()}

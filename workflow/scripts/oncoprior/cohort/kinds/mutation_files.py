@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 
 import numpy as np
@@ -47,7 +47,8 @@ def _code(cell: str) -> int | None:
     if _CHANGE.fullmatch(cell):
         return 1
     parts = re.findall(r"[^\s,;|]+", cell)
-    return max({_code(part) for part in parts if part != cell} & {1, _SILENT}, default=None)
+    codes = {_code(part) for part in parts if part != cell}
+    return next((code for code in (1, _SILENT) if code in codes), None)
 
 
 def _as_number(cell: str) -> str:
@@ -70,9 +71,8 @@ class Changes(TableFile):
         columns = enumerate(zip(*file.preview, strict=True))
         calls = frozenset(p for p, cells in columns if p and file.keys[p] not in _ID_KEYS and holds_calls(cells))
         preview = [[_as_number(cell) if p in calls else cell for p, cell in enumerate(row)] for row in file.preview]
-        return cls(
-            **{field.name: getattr(file, field.name) for field in fields(file)} | {"preview": preview}, calls=calls
-        )
+        same = cls(**{field.name: getattr(file, field.name) for field in fields(file)})
+        return replace(same, preview=preview, calls=calls)
 
     def parse(self, block: Block, types: Types, missing: Sequence[str] = (), decimal: str = ".") -> pa.Table:
         with suppress(pa.ArrowInvalid):

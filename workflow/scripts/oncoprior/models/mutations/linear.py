@@ -66,7 +66,8 @@ class Drivers(OnCalls):
         }
 
     def _restore(self, state: State) -> None:
-        vars(self).update({f"{name}_": value for name, value in state.items()})
+        for name, value in state.items():
+            setattr(self, f"{name}_", value)
 
 
 @dataclass(eq=False, repr=False)
