@@ -6,9 +6,13 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from oncoprior.cli.main import app
-from oncoprior.config import merge, read_yaml
+from oncoprior.config import merge, read_yaml, resolve
 from oncoprior.runtime.rehearsal import rehearse
+from oncoprior.stages.cohorts import prepare_sheet, prepare_table
+from oncoprior.stages.gene_names import read_gene_names
 from oncoprior.storage import read_by_sample, read_details, read_matrix
+from oncoprior.study.study import Study
+from oncoprior.study.table_checks import sheet_options, table_references
 from tests.workflow.running import write_config
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -30,6 +34,19 @@ def init(options, study="study"):
     command(f"init {study} {options}")
     edit(study, {} if "--gene-names" in options else {"gene_names": None})
     return Path(study)
+
+
+def read_cohort(study):
+    """Writes `sheet` and each table into the study's folder, without the seconds that Snakemake takes to plan that."""
+    planned = Study(resolve({}, study), study)
+    (task,), cohort = planned.run, planned.cohort("own")
+    read_gene_names(planned.config["gene_names"], study / "names")
+    prepare_sheet(cohort["samples"], sheet_options(cohort, [task.options]), study / "sheet")
+    for name, table in cohort["tables"].items():
+        files = table_references(table)
+        options = {key: table[key] for key in table.keys() - files} | {"barcodes": cohort.get("barcodes", "auto")}
+        prepare_table(sheet=study / "sheet", options=options, target=study / name, gene_names=study / "names", **files)
+    return task
 
 
 def prepared(study):

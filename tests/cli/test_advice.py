@@ -14,12 +14,9 @@ import oncoprior
 from oncoprior import InputError, init_study
 from oncoprior.cli.main import app
 from oncoprior.config import ROOT, read_yaml, resolve
-from oncoprior.stages.cohorts import prepare_sheet, prepare_table
-from oncoprior.stages.gene_names import read_gene_names
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.study.study import Study
-from oncoprior.study.table_checks import sheet_options, table_references
-from tests.cli.studies import CASES, command, edit, init, prepared
+from tests.cli.studies import CASES, command, edit, init, prepared, read_cohort
 
 PACKAGE = Path(oncoprior.__file__).parent
 OPTIONS = {
@@ -65,19 +62,8 @@ def files(cohort):
 
 
 def attempt(options, study):
-    """`init`, and then the jobs of `check` without the seconds that Snakemake takes to plan them."""
     folder = init(f"{options} --gene-names names.tsv", study)
-    read_gene_names("names.tsv", folder / "names")
-    planned = Study(resolve({}, folder), folder)
-    (task,), cohort = planned.run, planned.cohort("own")
-    barcodes = {key: cohort[key] for key in ("barcodes",) if key in cohort}
-    prepare_sheet(cohort["samples"], sheet_options(cohort, [task.options]), folder / "sheet")
-    for name, table in cohort["tables"].items():
-        named = table_references(table)
-        reading = {key: value for key, value in table.items() if key not in named} | barcodes
-        prepare_table(
-            sheet=folder / "sheet", options=reading, target=folder / name, gene_names=folder / "names", **named
-        )
+    task = read_cohort(folder)
     keys = {key: task.options[key] for key in ("label", "drop", "where", "folds", "splits") if key in task.options}
     tables = [folder / name for name in task.kinds]
     prepare_task(folder / "sheet", tables, task.kinds, keys | {"seed": 0}, folder / "splits")
@@ -143,6 +129,11 @@ def test_following_the_advice_works(files, options, advice, change):
     assert "\n" not in str(error.value)
     assert "correct" not in str(error.value)
     attempt(f"{options} {change}" if isinstance(change, str) else options.replace(*change), "mended")
+
+
+def test_one_of_two_classes_is_not_advised_away(files):
+    with pytest.raises(InputError, match=r"Class 'rare' has 2 samples, but 5 folds need 5; add samples\.$"):
+        attempt("--table rna=rna.tsv --samples rare.csv --label subtype --drop B --drop C", "study")
 
 
 def test_advice_on_the_config_works(files):

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from oncoprior.audit import READ_AS
 from oncoprior.cohort.kinds import KINDS, table_kind
 from oncoprior.cohort.labels import class_names, column, time_to_event
 from oncoprior.cohort.own_folds import OwnFolds
@@ -75,16 +76,7 @@ def init_study(
     if survival:
         cohort["survival"] = dict(zip(("time", "event"), survival, strict=True))
 
-    # A slip in a column's name is caught now, while the command can still be repeated.
-    sheet, _ = read_samples(sheets, **sheet_options(cohort, [task]))
-    class_names(column(sheet, label), drop or ())
-    select(sheet, sheet.index, where or {})
-    if group:
-        column(sheet, group)
-    if folds:
-        task["splits"] = {"folds": len(OwnFolds.read(sheet, folds, where or {}).tested)}
-    if survival:
-        time_to_event(sheet, *survival)
+    _check_columns(cohort, task)
 
     config: Config = {"study": _as_name(Path(folder).resolve().name, "study"), "run": [name]}
     config |= {"cohorts": {"own": cohort}, "tasks": {name: task}}
@@ -106,6 +98,25 @@ def init_study(
         _HEADER + yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None), "utf-8"
     )
     return target
+
+
+def _check_columns(cohort: Config, task: Config) -> None:
+    """A slip in a column's name is caught now, while the command can still be repeated. The folds are counted."""
+    sheet, steps = read_samples(cohort["samples"], **sheet_options(cohort, [task]))
+    where = task.get("where", {})
+    try:
+        class_names(column(sheet, task["label"]), task.get("drop", ()))
+        select(sheet, sheet.index, where)
+        if "group" in task:
+            column(sheet, task["group"])
+        if "folds" in task:
+            task["splits"] = {"folds": len(OwnFolds.read(sheet, task["folds"], where).tested)}
+        if "survival" in cohort:
+            time_to_event(sheet, **cohort["survival"])
+    except InputError as error:
+        # The column may well be in another sheet of the workbook.
+        chosen = [f"The workbook's sheet is {step.reason}." for step in steps if step.title == f"{READ_AS}: sheet"]
+        raise InputError(" ".join([str(error), *chosen])) from None
 
 
 def _table_entries(tables: Mapping[str, File], kinds: Mapping[str, str], reading: Config) -> dict[str, Config]:

@@ -116,14 +116,16 @@ def _even_folds(strata: np.ndarray, groups: np.ndarray, folds: int, seed: int, s
 
 def _require_per_stratum(strata: pd.Series, groups: pd.Series, needed: int, purpose: str, stratum: Stratum) -> None:
     sizes, counts = strata.value_counts(), groups.groupby(strata).nunique()
+    # Of two, neither can be merged or dropped.
+    remedy = stratum.remedy if len(sizes) > 2 else _ANY_STRATUM.remedy
     if sizes.min() < needed:
         advice = f", or set splits to {{scheme: kfold, folds: {counts.min()}}}" if counts.min() >= 3 else ""
         raise InputError(
             f"{stratum.noun.capitalize()} {sizes.idxmin()!r} has {sizes.min()} samples, but {purpose} need {needed}; "
-            f"{stratum.remedy}{advice}."
+            f"{remedy}{advice}."
         )
     if counts.min() < needed:
         raise UnevenFoldsError(
             f"{stratum.noun.capitalize()} {counts.idxmin()!r} has {counts.min()} groups, but {purpose} need {needed}; "
-            f"{stratum.remedy}, or change the groups."
+            f"{remedy}, or change the groups."
         )

@@ -24,7 +24,7 @@ def table_references(table: Config) -> dict[str, str]:
 
 def sheet_options(cohort: Config, tasks: list[Config]) -> Config:
     """The arguments of `read_samples`, for a cohort and the settings of its tasks."""
-    options = {key: cohort[key] for key in ("id_column", "barcodes") if key in cohort}
+    options: Config = {key: cohort[key] for key in ("id_column", "barcodes") if key in cohort}
     globs = [
         table["columns"]
         for name, table in cohort["tables"].items()
