@@ -224,9 +224,7 @@ def controls_of(task, variant):
 
 def table_parts(wildcards):
     """By table of the study, the files to stack. Those in a list are a model's folds, which count only together."""
-    enriched = [
-        task.name for task in study.run if task.chosen("explain") and table_kind(task.kinds[task.table]).has_genes
-    ]
+    enriched = [task.name for task in study.run if task.chosen("explain") and task.has_genes]
     explained = [{"task": task.name, "model": model} for task in study.run for model in task.chosen("explain")]
     fusions = [(task, model) for task in study.run for model in task.models if is_fusion(model)]
     pairs = [{"name": name, "model": model} for name, pair in study.external.items() for model in pair["models"]]

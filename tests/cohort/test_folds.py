@@ -112,3 +112,10 @@ def test_a_clinical_table_may_name_the_patients():
     table, labels = planted_cohort()
     roles = plan(table.assign(Subject=np.arange(120) // 2), labels.to_frame("y"), kind="features")
     assert roles["group"].tolist() == (np.arange(120) // 2).tolist()
+
+
+@pytest.mark.parametrize(
+    ("values", "are_ids"), [([*"01234"], False), (["Type 1", "Type 2", "Type 3"], False), ([*"12345"], True)]
+)
+def test_counts_and_levels_under_a_bare_title_are_no_patients(values, are_ids):
+    assert bool(patient_ids(pd.DataFrame({"Donor": np.resize(values, 400)}).rename(index=str))) == are_ids

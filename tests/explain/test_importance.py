@@ -63,3 +63,10 @@ def test_a_network_goes_to_networkx_and_back(directed):
     network = Network.from_networkx(graph)
     assert network.degrees().to_dict() == dict(graph.degree)
     assert networkx.utils.graphs_equal(network.to_networkx(), graph)
+
+
+@pytest.mark.parametrize(("units", "used"), [(2000, 3), (30, 30)])
+def test_unrelated_rankings_are_not_stable(units, used):
+    random = np.random.default_rng(0)
+    shares = (random.permutation(np.r_[random.random(used), np.zeros(units - used)]) for _ in range(5))
+    assert stability([pd.DataFrame({"(all)": own}) for own in shares])["top_overlap"] < 0.35

@@ -104,3 +104,11 @@ def test_an_age_of_zero_is_refused():
     given = pd.DataFrame({"age": [0.0, 20], "nodes": 0.0})
     first, second = check_table("clinical", given, known, False, 0.8).rejections
     assert "not 0" in first and not second
+
+
+def test_a_class_that_has_lost_its_own_markers_is_not_called():
+    table, labels = planted_cohort(seed=1)
+    lost = [*MARKERS["A"], *MARKERS["B"]]
+    model = predictor(lambda seed: planted_cohort(seed=seed))
+    calls = model.predict({"t": table.assign(**dict.fromkeys(lost, 0.0))}, min_confidence=0)["call"]
+    assert not (calls.isin(list(MARKERS)) & (calls.to_numpy() != labels.to_numpy())).any()

@@ -25,6 +25,7 @@ _BARE_TITLE = re.compile(f"{_QUALIFIER}*{_PERSON}")
 # What GEO, R, pandas and the joining of sheets add to a title.
 _APPENDED = re.compile(r"(:ch\d|[._][xy]|\.\d| \(.*\.\w+\))$")
 _USUAL_SAMPLES = 12
+_LEVEL = r"(?:type|group|stage|grade|class) \d+"
 
 
 def patient_ids(sheet: pd.DataFrame) -> dict[str, pd.Series]:
@@ -58,4 +59,6 @@ def _are_ids(values: pd.Series, titled_as_id: bool) -> bool:
     if len(distinct) < 2 or set(distinct) <= {"0", "1", "yes", "no", "true", "false"}:
         return False
     numbered = distinct.str.contains(r"\d" if len(distinct) > 3 else r"[^\d ] \d").mean() > 0.5
+    is_count = "0" in set(distinct) and distinct.str.len().max() == 1
+    numbered &= not (is_count or distinct.str.fullmatch(_LEVEL).all())
     return titled_as_id or numbered or len(distinct) > max(3, len(values) / _USUAL_SAMPLES)

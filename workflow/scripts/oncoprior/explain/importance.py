@@ -65,14 +65,18 @@ def _usual(importance: pd.Series, curve: np.ndarray | None) -> np.ndarray | floa
 
 
 def stability(folds: list[pd.DataFrame]) -> dict[str, float]:
-    """How alike the folds' rankings are: mean Spearman correlation, and mean overlap of their top 20."""
+    """How alike the folds' rankings are: mean Spearman correlation, and mean overlap of their tops.
+
+    A top is 20 units, or a fifth of all if that is fewer, as longer ones overlap by chance. Unused units are in none.
+    """
     if len(folds) < 2:
         return dict.fromkeys(("rank_correlation", "top_overlap"), np.nan)
     shares = pd.concat([fold[ALL_CLASSES] for fold in folds], axis=1, ignore_index=True)
-    tops = [set(shares[fold].nlargest(TOP).index) for fold in shares]
+    tops = [set(own[own > 0].nlargest(min(TOP, len(shares) // 5 + 1)).index) for _, own in shares.items()]
+    overlaps = [len(first & second) / max(len(first), len(second), 1) for first, second in combinations(tops, 2)]
     return {
         "rank_correlation": shares.rank().corr().to_numpy()[np.triu_indices(len(folds), 1)].mean(),
-        "top_overlap": np.mean([len(first & second) / len(first) for first, second in combinations(tops, 2)]),
+        "top_overlap": np.mean(overlaps),
     }
 
 

@@ -26,6 +26,7 @@ def favoured_by_gaps(
 ) -> np.ndarray:
     """Patients x classes: whether blanking a patient's `gaps` in the classes' mean patients moves another to the class.
 
+    So it is, too, for a class that has lost its own markers, since what is left of it is a guess.
     `usual_gaps` are those that the model has learned to do without, and are blank on both sides of the comparison.
     """
     classes = len(centroids)
@@ -41,5 +42,5 @@ def favoured_by_gaps(
     # A class that loses its markers may scatter over several others.
     lost = after.diagonal(axis1=1, axis2=2) < before.diagonal(axis1=1, axis2=2) / 2
     rises = after - before > np.where(lost, _MAX_RISE_IF_LOST, _MAX_RISE)[:, :, None]
-    favoured[affected] = (rises & ~np.eye(classes, dtype=bool)).any(1)
+    favoured[affected] = (rises & ~np.eye(classes, dtype=bool)).any(1) | lost
     return favoured

@@ -57,7 +57,9 @@ def _ranking(task: TaskResults, model: str, ranked: pd.DataFrame, unit: str) -> 
     of_calls = any(kind.has_burden for kind in task.kinds)
     yield _details(top, unit, chart.wide, task.has_folds, of_calls)
     if ranked["class"].nunique() > 1:
-        yield from section("By class, and after correction", [_by_class(ranked, unit, of_calls)], folded=True)
+        yield from section(
+            "By class, and after correction", [_by_class(ranked, unit, of_calls, len(task.tables) > 1)], folded=True
+        )
 
 
 def _plural(unit: str) -> str:
@@ -100,7 +102,7 @@ def _details(top: pd.DataFrame, unit: str, wide: bool, has_folds: bool, of_calls
     return Table("How far they stand out", caption, cells, wide=wide)
 
 
-def _by_class(ranked: pd.DataFrame, unit: str, of_calls: bool) -> Table:
+def _by_class(ranked: pd.DataFrame, unit: str, of_calls: bool, several_tables: bool) -> Table:
     shown, sized = 3 if unit == "complex" else 8, ranked["size"].notna().any()
 
     def names(rows: pd.DataFrame) -> str:
@@ -112,6 +114,7 @@ def _by_class(ranked: pd.DataFrame, unit: str, of_calls: bool) -> Table:
     ]
     cells = pd.DataFrame(rows, columns=["Called as", "Most important", "Most important after correction"])
     favoured = ["large complexes", "well-connected genes"] * int(sized) + ["often mutated genes"] * of_calls
+    favoured += ["the features of a small table"] * several_tables
     caption = (
         f"{listed(favoured).capitalize()} collect importance easily; the last column allows for that."
         if favoured
@@ -124,7 +127,7 @@ def _trust(check: Any, support: str) -> Iterator[str]:
     if pd.notna(check.rank_correlation):
         reading = "fairly stable" if check.top_overlap >= 0.5 else "unstable, so read it as a group of leads"
         yield (
-            f"Rank stability: two folds share {percent(check.top_overlap)} of their top {TOP} on average, and their "
+            f"Rank stability: two folds share {percent(check.top_overlap)} of their top ranks on average, and their "
             f"whole rankings correlate at {check.rank_correlation:.2f} (1 is identical). The top of the list is "
             f"{reading}."
         )
