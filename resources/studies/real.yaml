@@ -51,6 +51,6 @@ tasks:
     keep: [LumA, LumB, Her2, Basal]
     splits: {scheme: kfold, folds: 10}
     metric: accuracy
-    models: [ensemble, x2graph, gincco_dpclus, logistic, xgboost, burden]
+    models: [ensemble, x2graph, gincco_dpclus, logistic, xgboost]
   metabric_ic10: {label: INTCLUST}
   metabric_relapse: {label: DR_20}

@@ -8,6 +8,8 @@ from oncoprior import GeneNames, InputError, read_table
 from oncoprior.audit import WARNING
 from oncoprior.cohort.duplicates import duplicate_pairs
 from oncoprior.cohort.kinds import methylation, table_kind
+from oncoprior.config import resolve
+from oncoprior.study.study import Study
 from tests.planted_mutations import mutated_cohort, write_maf
 
 NAN = np.nan
@@ -145,3 +147,19 @@ def test_probes_need_their_manifest_and_become_each_genes_mean(tmp_path, monkeyp
     monkeypatch.setattr(methylation, "MOST_PROBES", 100)
     with pytest.raises(InputError, match="has 200 probes, over the limit of 100"):
         read(tmp_path, beta, "methylation", ids="as_is")
+
+
+def test_a_probe_in_a_shared_promoter_counts_for_both_genes(tmp_path):
+    genes = ["MLH1", "MLH1;EPM2AIP1;MLH1", "EPM2AIP1", ""]
+    (tmp_path / "manifest.csv").write_text(
+        "IlmnID,UCSC_RefGene_Name\n" + "".join(f"cg{n:08},{own}\n" for n, own in enumerate(genes))
+    )
+    text = "ID_REF,P1\n" + "".join(f"cg{n:08},{beta}\n" for n, beta in enumerate([0.1, 0.9, 0.3, 0.5]))
+    found = read(tmp_path, text, "methylation", probes=tmp_path / "manifest.csv").values
+    assert found.loc["P1"].to_dict() == pytest.approx({"MLH1": 0.5, "EPM2AIP1": 0.6})
+
+
+def test_only_a_task_with_mutations_gets_the_baseline_of_burden(tmp_path):
+    study = Study(resolve({"cohorts": {"brca": {"tables": {"cnv": {"kind": "mutation"}}}}}, tmp_path))
+    with_burden = {name for name, task in study.tasks.items() if "burden" in task.models}
+    assert with_burden == {"brca_cnv", "brca_cnv_clinical", "brca_all"}

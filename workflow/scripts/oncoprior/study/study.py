@@ -282,6 +282,8 @@ class Study:
         tables = options.get("tables") or self.cohort(cohort)["tables"]
         kinds = {table: self.table(cohort, table)["kind"] for table in tables}
         listed = [*options["models"], *options.get("more_models", [])]
+        baselines = (model for kind in kinds.values() for model in table_kind(kind).baselines)
+        listed += [model for model in baselines if chosen_target(options) in self.spec(model).targets]
         models = list(dict.fromkeys(part for model in listed for part in (model, *self.parts_of(model))))
         task = Task(name, cohort, kinds, models, options)
         for model in [*models, options["final_model"]]:

@@ -17,6 +17,7 @@ from oncoprior.sources.matrix import word_columns
 
 ENSEMBL_GENE = r"ENS[A-Z]*G\d{6,}.*"
 NUMBER = r"\d+(\.0)?"
+_CPG = r"cg\d{8}.*"
 
 
 def mostly(ids: Sequence[str], pattern: str) -> bool:
@@ -72,6 +73,12 @@ def map_probes(measured: Measurements, platform: Platform) -> Measurements:
     genes, entrez = platform.name(probes, measured.path)
     mapped = sum(map(bool, genes))
     step = Step("probes", "probes", len(probes), mapped, f"have a gene in {platform.path.name}")
+    if mostly(probes, _CPG):
+        # A shared CpG is no cross-reaction: it lies in a promoter of both genes, as those of MLH1 and BRCA1 do.
+        served = [[] if row is None else platform.genes[row] for row in platform.rows(probes)]
+        genes, entrez = [gene for own in served for gene in own], []
+        measured = replace(measured, values=measured.values.repeat(list(map(len, served)), axis=0))
+        step = step._replace(kept=sum(map(bool, served)))
     known = replace(measured, symbol=None, steps=[*measured.steps, step])
     some = [gene for gene in genes if gene]
     if mostly(some, NUMBER):
