@@ -33,7 +33,11 @@ MODEL = "results/own/tasks/own/model.safetensors"
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     config = own_study(folder, explain=["logistic"])
-    config["tasks"]["other"] = config["tasks"]["own"] | {"models": ["majority"], "final_model": "majority"}
+    config["tasks"]["other"] = config["tasks"]["own"] | {
+        "models": ["majority"],
+        "explain": [],
+        "final_model": "majority",
+    }
     write_config(folder, config)
     run(folder, *RUN, "all", "verdict")
     return folder, config
