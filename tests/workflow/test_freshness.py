@@ -34,7 +34,6 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     config = own_study(folder, explain=["logistic"])
     config["tasks"]["other"] = config["tasks"]["own"] | {
-        "explain": [],
         "models": ["majority"],
         "explain": [],
         "final_model": "majority",
