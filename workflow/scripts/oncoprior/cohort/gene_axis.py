@@ -73,8 +73,16 @@ def count_genes(labels: Sequence[str], names: GeneNames, numbers: bool = False) 
     return ensembl if names.is_empty else max(ensembl, int(pd.notna(names.resolve(words, aliases=False)).sum()))
 
 
+def count_probes(labels: Sequence[str], options: ReadOptions) -> int:
+    """How many of the labels, or of 2,000, the platform has."""
+    return sum(row is not None for row in options.platform.rows(_spread(labels))) if options.platform else 0
+
+
 def gene_columns(labels: list[Column], options: ReadOptions) -> list[Column]:
     """The columns that are titled as genes, then those that hold genes, the one with the most first."""
+    if options.platform:
+        most = max(labels, key=lambda column: count_probes(column.cells, options))
+        return [most] if 2 * count_probes(most.cells, options) > len(_spread(most.cells)) else []
     titled = sorted((c for c in labels if key(c.title) in _TITLES), key=lambda c: _TITLES.index(key(c.title)))
     counts = [(count_genes(c.cells, options.names), c) for c in labels if c not in titled and len(labels) > 1]
     counts.sort(key=lambda pair: -pair[0])
@@ -84,6 +92,10 @@ def gene_columns(labels: list[Column], options: ReadOptions) -> list[Column]:
 def choose_ids(labels: list[Column], options: ReadOptions, path: Path) -> tuple[GeneLabels, list[Step]]:
     """The columns that identify the genes. Unless the kind of id is set, they must prove to be genes."""
     ids, names = options.ids, options.names
+    if options.platform:
+        if not (probes := gene_columns(labels, options)):
+            options.platform.name(labels[0].cells, path)  # refuses another table's platform
+        return GeneLabels((probes or labels)[0].cells), []
     if ids == "as_is":
         return GeneLabels(labels[0].cells), []
     found: dict[str, Column] = {}
@@ -171,6 +183,10 @@ def find_fields(
         return rows
 
     fields = np.isnan(highest) & named("^(#|$)", labels)
+    if options.platform:
+        lacking = np.array([row is None for row in options.platform.rows(labels)])
+        described = named(FIELD, labels) | named(WORDS, labels) | cells.isin(options.fields)
+        return fields | (lacking & (described | np.isnan(highest))), []
     if values.shape[1] > 1:
         fields |= unknown(np.isnan(highest) & (np.bincount(worded, minlength=len(labels)) > 0))
     # Pathways and made-up genes may well be named in words.

@@ -11,13 +11,22 @@ import pyarrow as pa
 
 from oncoprior.audit import Step
 from oncoprior.cohort.barcodes import is_barcode
-from oncoprior.cohort.gene_axis import Column, choose_ids, count_genes, find_fields, gene_columns, in_model
+from oncoprior.cohort.gene_axis import (
+    Column,
+    choose_ids,
+    count_genes,
+    count_probes,
+    find_fields,
+    gene_columns,
+    in_model,
+)
 from oncoprior.cohort.reading import ReadOptions
 from oncoprior.cohort.samples import ID_COLUMNS, match_samples
 from oncoprior.errors import InputError
-from oncoprior.sources.annotations import NOT_SAMPLE, UNIT, named
+from oncoprior.sources.annotations import NOT_SAMPLE, UNIT, named, not_samples
 from oncoprior.sources.cells import MISSING_NUMBER, few, is_missing, key, looks_numeric
 from oncoprior.sources.formats.base import Measurements
+from oncoprior.sources.formats.rows import map_probes
 from oncoprior.sources.gene_columns import GENE_COLUMNS
 from oncoprior.sources.matrix import Word, compact, not_a_number, read_numbers, word_columns
 from oncoprior.sources.table_file import TableFile
@@ -56,7 +65,7 @@ def read_plain(table: TableFile, options: ReadOptions) -> tuple[Measurements, di
 
     words = [(word.row, word.column) if in_rows else (word.column, word.row) for word in cells.words]
     fields, doubtful = find_fields(genes.written, values, [gene for gene, _ in words], options, table.path)
-    notes = named(NOT_SAMPLE, samples) & ~pd.Index(samples).isin(known)
+    notes = not_samples(samples) & ~pd.Index(samples).isin(known)
     notes |= (np.array(samples) == "") & np.isnan(np.fmax.reduce(values, axis=0))
     for word, (gene, sample) in zip(cells.words, words, strict=True):
         if not fields[gene] and not notes[sample]:
@@ -72,13 +81,15 @@ def read_plain(table: TableFile, options: ReadOptions) -> tuple[Measurements, di
         first, samples, values = _widen(genes.written, np.array(whose.cells, object)[kept], values[:, 0])
         genes = genes.take(first)
         steps.append(Step("long table", "samples", len(samples), len(samples), f"named in the column {whose.title!r}"))
-    elif len(samples) == 1 and re.fullmatch(f"{UNIT}|values?|expression", samples[0]):
+    elif len(samples) == 1 and re.fullmatch(f"{UNIT}|values?|expression|copy_number", samples[0]):
         samples = [table.path.name.split(".")[0]]
     chosen = {"orientation": orientation, "not genes": "; ".join(doubtful)}
     # Columns that were chosen as samples say nothing about another file's.
     if wanted and (whose or not in_rows or re.search(UNIT, str(wanted))):
         chosen["columns"] = wanted if isinstance(wanted, str) else "; ".join(wanted)
-    return Measurements(table.path, values, samples, *genes, steps=steps), {k: v for k, v in chosen.items() if v}
+    measured = Measurements(table.path, values, samples, *genes, steps=steps)
+    measured = map_probes(measured, options.platform) if options.platform else measured
+    return measured, {key: value for key, value in chosen.items() if value}
 
 
 def _with_header(table: TableFile, options: ReadOptions) -> TableFile:
@@ -108,7 +119,7 @@ def _read_cells(table: TableFile, wanted: Sequence[str] | None, options: ReadOpt
     # The first column names the rows even if it holds numbers, unless another can.
     leading = next(p for p, name in enumerate(table.header) if name or any(row[p] for row in table.preview))
     varied = (2 * len({row[p] for row in table.preview}) > len(table.preview) for p in np.flatnonzero(is_label))
-    is_label[leading] |= not table.header[leading] or not (titled.any() or any(varied))
+    is_label[leading] |= bool(options.platform) or not table.header[leading] or not (titled.any() or any(varied))
     cut = table.matching(wanted) if wanted else dict(enumerate(table.header))
     if not (numbers := [position for position in cut if not is_label[position]]):
         raise InputError(
@@ -174,6 +185,7 @@ def _orientation(cells: Cells, options: ReadOptions, table: TableFile) -> str:
     # Each test says how much one side looks like genes, or with a minus like samples.
     tests: list[tuple[int, Callable[[list[str]], int]]] = [
         (-1, lambda labels: sum(map(is_barcode, labels))),
+        (1, lambda labels: count_probes(labels, options)),
         (1, genes),
         (1, lambda labels: labels is not cells.cut and table.find(*GENE_COLUMNS) is not None),
         (-1, lambda labels: len(match_samples(labels, options.samples or []))),
@@ -203,9 +215,12 @@ def _refuse_repeats(genes: list[str], labels: list[Column], table: TableFile) ->
 def _refuse_several_measures(samples: list[str], whose: Column | None, table: TableFile) -> None:
     """Columns that give the same samples in several units are not more samples."""
     units = {found[1].lower(): found for sample in samples if (found := re.search(UNIT, sample))}
+    # T01_TPM beside T01 or T01.bam.
+    stems = {sample.partition(".")[0] for sample in samples if not re.search(UNIT, sample)}
+    beside = [sample for sample in samples if re.search(UNIT, sample) and re.sub(UNIT, "", sample) in stems]
     if whose and len(samples) > 1:
         glob = next((title for title in samples if re.search(f"{UNIT}|value|expr", title)), samples[0])
-    elif len(units) > 1:
+    elif len(units) > 1 or beside:
         first = next(iter(units.values()))
         glob = "*" * bool(first.start()) + first[0] + "*" * (first.end() < len(first.string))
     else:

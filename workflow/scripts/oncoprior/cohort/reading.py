@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from oncoprior.audit import Step
+from oncoprior.sources.formats.platform import Platform
 from oncoprior.sources.gene_names import GeneNames
 
 
@@ -21,6 +22,8 @@ class ReadOptions:
     features: Sequence[str] | None  # a saved model's columns, by which fields are encoded
     fields: Sequence[str] = ()  # columns of the sample sheet, which are never genes
     trained: Mapping[str, str] = field(default_factory=dict)  # how a saved model's own table was read
+    platform: Platform | None = None  # for a table of probes
+    prefer: str = "auto"  # the scale of a saved model's own table
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A table of measurements, as people have it, turned into samples x features."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ from oncoprior.cohort.kinds.registry import DEFAULT_KIND, table_kind
 from oncoprior.cohort.reading import ReadOptions, Table
 from oncoprior.cohort.samples import match_samples
 from oncoprior.cohort.scales import SCALES
+from oncoprior.cohort.table_options import refuse_idle_option
 from oncoprior.errors import InputError
 from oncoprior.sources.cells import few
 from oncoprior.sources.formats.base import Request
@@ -51,13 +53,16 @@ def read_table(
     choose("ids", ids, ("auto", "symbol", "entrez", "ensembl", "as_is"))
     hint = list(samples) if samples is not None else None if sheet is None else list(sheet.index)
     fields = [] if sheet is None else list(sheet.columns)
+    request = Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet, features)
     options = ReadOptions(names, orientation, scale, ids, barcodes, columns, hint, features, fields, trained or {})
     if kind is not None and not table_kind(kind).has_genes:
+        for option, given in (("scale", scale not in ("auto", "none")), ("probes", probes)):
+            if given:
+                refuse_idle_option(Path(path).name, table_kind(kind), option, given)
         table = table_kind(kind).read(open_sheet(path), options)
     else:
-        file, kind = open_table(
-            path, kind, Request(names, scale, ids, prefer, Path(probes) if probes else None, sheet, features)
-        )
+        file, kind = open_table(path, kind, request)
+        options = replace(options, platform=request.platform, prefer=prefer)
         if not isinstance(file, TableFile):
             _refuse_layout(path, columns, orientation)
         reader = table_kind(kind or DEFAULT_KIND)
@@ -73,7 +78,7 @@ def read_table(
 def _refuse_layout(path: PathLike, columns: str | Sequence[str] | None, orientation: str) -> None:
     if columns or orientation == "samples_in_rows":
         raise InputError(
-            f"The format of {path}, or its probes, say where its genes and samples are, so "
+            f"The format of {path} says where its genes and samples are, so "
             f"{'columns' if columns else 'orientation'} has no effect; leave it out."
         )
 

@@ -33,7 +33,8 @@ NOT_SAMPLE = (
     r"(length|len|size|width|start|end|stop|pos|position).?(position|pos|\(?[bk][bp]\)?)?"
     r"|chr|chrom|chromosome(.name)?|seqnames?|strand|locus.?id|cytoband|(percent(age)?.)?(gene.)?gc(.?content)?|version"
     r"|description|notes?|comments?|row|no\.?|#|min|max|sd|std|stdev|var|variance|cv|mad|iqr|rank|score|stat|lfcSE|fc"
-    r"|tax.?id|coverage|mw|bp|(gene|transcript|tx|probe)[ _.][a-z_. ]+|[a-z_. ]*(exons|probes|peptides|transcripts))$"
+    r"|tax.?id|coverage|mw|bp|(gene|transcript|tx|probe)[ _.][a-z_. ]+|[a-z_. ]*(exons|probes|peptides|transcripts)"
+    r"|entrez.*|CI\.[LR]|n\.[a-z.]*sequences|\w+_conf_(lo|hi)|(min|max)_copy_number)$"
     r"|(^|[^a-z0-9])(base.?mean|mean|average|median|ave.?expr|log2?.?fc|logcpm"
     r"|(log2)?.?fold.?change|[pq].?val(ue)?|padj|fdr|detection|abs.call|stderr|nbeads)($|[^a-z])"
 )
@@ -46,3 +47,10 @@ PROBE_TITLE = r"(?i)probe|^id.?ref$|spot|reporter|feature.?num|(array|clone|clus
 def named(pattern: str, labels: Sequence[str]) -> np.ndarray:
     """Which labels have the pattern."""
     return matches(pa.array(labels, pa.string()), pattern)
+
+
+def not_samples(titles: Sequence[str]) -> np.ndarray:
+    """Which titles name no sample. Their company tells limma's and edgeR's statistics from lettered samples."""
+    found = named(NOT_SAMPLE, titles) | (named("^t$", titles) & ("logFC" in titles))
+    found[1:] |= named(r"^(B|F|LR)$", titles[1:]) & named(r"^(logFC|AveExpr|logCPM|adj.P.Val|t)$", titles[:-1])
+    return found

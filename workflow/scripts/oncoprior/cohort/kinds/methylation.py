@@ -38,7 +38,8 @@ class Methylation(TableKind):
     def read(self, file: TableFile, options: ReadOptions) -> Table:
         # Refused from the top of the file, since a whole array takes minutes to read.
         for labels in (file.header[1:], *list(zip(*file.preview, strict=True))[:2]):
-            if options.ids == "auto" and 2 * sum(bool(_PROBE.match(label)) for label in labels) > len(labels):
+            are_probes = 2 * sum(bool(_PROBE.match(label)) for label in labels) > len(labels)
+            if are_probes and options.ids == "auto" and not options.platform:
                 raise InputError(
                     f"{file.path} has probe ids in place of genes; {_TO_GENES}. "
                     f"To keep up to {MOST_PROBES:,} probes as they are, set ids to as_is."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oncoprior.errors import InputError
-from oncoprior.sources.annotations import NOT_SAMPLE, named
+from oncoprior.sources.annotations import not_samples
 from oncoprior.sources.layout import Rows, is_comment
 from oncoprior.sources.matrix import Labels, read_numbers, word_columns
 from oncoprior.sources.table_file import TableFile
@@ -72,7 +72,7 @@ def _filled(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[st
 
 def sample_columns(table: TableFile, first: int) -> list[int]:
     """From `first` on, the titled columns of numbers, without the totals and statistics that people add."""
-    others = word_columns(table) | named(NOT_SAMPLE, table.header)
+    others = word_columns(table) | not_samples(table.header)
     return [position for position in range(first, len(others)) if table.header[position] and not others[position]]
 
 

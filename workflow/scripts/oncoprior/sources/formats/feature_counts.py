@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from oncoprior.sources.annotations import UNIT, named
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source
 from oncoprior.sources.formats.cells import read_rows, sample_columns
 from oncoprior.sources.formats.gather import side_by_side
@@ -24,7 +25,9 @@ def _counts(source: Source) -> Measurements:
     table = source.table
     # --extraAttributes puts columns of the annotation before the counts.
     numbers = [p for p, title in enumerate(table.keys) if title.endswith(("bam", "sam"))]
-    numbers = sorted({*numbers, *sample_columns(table, 6)})
+    # Columns of TPM that somebody added beside them are not more samples.
+    added = named(UNIT, table.header) & bool(numbers)
+    numbers = sorted({*numbers, *(p for p in sample_columns(table, 6) if not added[p])})
     labels, values = read_rows(table, [0], numbers)
     # Whole numbers are counts, but the same layout is often reused for TPM.
     scale = "auto" if (values % 1 > 0).any() and not source.starts("# Program:featureCounts") else "counts"

@@ -43,9 +43,10 @@ def read(source: Source, request: Request) -> Measurements:
     given = request.platform
     if given and accession and given.accessions and accession not in given.accessions and mostly(labels[0], NUMBER):
         raise InputError(f"{given.path} is of another platform than {source.path}; give that of {accession} as probes.")
-    # An array's intensities are no counts, though they be whole.
+    # An array's intensities are no counts, though they be whole, unless a model was trained on them as counts.
     some = values[:: len(values) // 2000 + 1]
-    scale = "linear" if (some > LARGEST_LOG).any() and not (some % 1 > 0).any() else "auto"
+    whole = (some > LARGEST_LOG).any() and not (some % 1 > 0).any()
+    scale = "linear" if whole and request.prefer != "counts" else "auto"
     measured = Measurements(source.path, values, samples, labels[0], scale=scale)
     return identify(measured, request, accession or "its platform")
 

@@ -119,5 +119,7 @@ def _id_type(genes: list[str]) -> str:
 
 
 def _stable(probe: str) -> str:
-    """A transcript without its version, which differs between releases."""
+    """A transcript without its version, which differs between releases, and a probe without R's X before a digit."""
+    if probe[1:2].isdigit():
+        return probe.removeprefix("X")
     return probe.partition(".")[0] if probe.startswith(("ENS", "NM_", "NR_", "XM_", "XR_")) else probe

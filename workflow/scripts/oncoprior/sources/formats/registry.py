@@ -17,12 +17,10 @@ from oncoprior.sources.formats import (
     maxquant,
     nanostring,
     quantifiers,
-    xena,
 )
 from oncoprior.sources.formats.base import Format, Measurements, Request, Source, note
 from oncoprior.sources.formats.folder import read_folder, sample_files
 from oncoprior.sources.formats.refused import refuse_by_columns, refuse_by_signature
-from oncoprior.sources.formats.rows import read_probes
 from oncoprior.sources.table_file import TableFile
 from oncoprior.storage import PathLike
 
@@ -38,7 +36,6 @@ FORMATS: list[Format] = [
     feature_counts.FORMAT,
     maxquant.FORMAT,
     *cbioportal.FORMATS,
-    xena.FORMAT,
 ]
 
 
@@ -69,7 +66,7 @@ def open_table(path: PathLike, kind: str | None, request: Request) -> tuple[Tabl
         return measured, kind
     found = recognise(source)
     if found is None or (found.read is None and _has_measurements(source)):
-        return read_probes(source, request.platform) if request.platform else source.table, kind
+        return source.table, kind
     if found.read is None:
         raise InputError(
             f"{path} is {found.name}, with no genes; give a table of genes, or in a study set kind to features or "

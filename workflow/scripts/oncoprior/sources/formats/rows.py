@@ -10,10 +10,8 @@ from oncoprior.audit import Step
 from oncoprior.errors import InputError
 from oncoprior.sources.annotations import PROBE, named
 from oncoprior.sources.cells import few
-from oncoprior.sources.formats.base import Measurements, Request, Source
-from oncoprior.sources.formats.cells import read_rows, sample_columns
+from oncoprior.sources.formats.base import Measurements, Request
 from oncoprior.sources.formats.platform import Platform
-from oncoprior.sources.matrix import word_columns
 
 ENSEMBL_GENE = r"ENS[A-Z]*G\d{6,}.*"
 NUMBER = r"\d+(\.0)?"
@@ -85,17 +83,3 @@ def map_probes(measured: Measurements, platform: Platform) -> Measurements:
         return replace(known, entrez=genes)
     known.entrez = entrez if any(entrez) else None
     return replace(known, ensembl=genes) if mostly(some, ENSEMBL_GENE) else replace(known, symbol=genes)
-
-
-def read_probes(source: Source, platform: Platform) -> Measurements:
-    """A plain table of probes and samples. The platform shows which way it runs."""
-    table = source.table
-    words = word_columns(table)
-    columns = [p for p in range(len(words)) if words[p] or p == 0]
-    ids = max(columns, key=lambda p: platform.share([row[p] for row in table.preview]))
-    numbers = sample_columns(table, ids + 1)
-    labels, values = read_rows(table, [ids], numbers)
-    rows, header = labels[ids], [table.header[position] for position in numbers]
-    if platform.share(header) * len(header) > platform.share(rows) * len(rows):
-        rows, header, values = header, rows, values.T
-    return map_probes(Measurements(table.path, values, header, rows), platform)
