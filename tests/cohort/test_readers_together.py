@@ -6,7 +6,7 @@ import pytest
 
 from oncoprior.cohort.tables import read_table
 from oncoprior.errors import InputError, OtherPlatform
-from tests.cohort.test_plain_tables import COUNTS, GENES, IDS, LOGGED, NAMES, assert_values, log_cpm
+from tests.cohort.test_plain_tables import CASES, COUNTS, GENES, IDS, LOGGED, NAMES, assert_values, log_cpm
 
 PROBES = LOGGED.set_axis(pd.Index([f"{200_000 + row}_at" for row in range(len(GENES))], name="probe"))
 DEEP = COUNTS * np.arange(1, 13)
@@ -105,3 +105,22 @@ def test_a_second_unit_is_not_more_samples(read):
 def test_fields_have_no_scale_and_no_probes(read, settings):
     with pytest.raises(InputError, match="has no effect; leave it out"):
         read(AGES.T, kind="features", **settings)
+
+
+def test_xenas_calls_are_read_as_a_maf_is(read):
+    calls = {"sample": ["A", "A", "B"], "alt": "C", "gene": ["TP53", "ESR1", "TP53"], "DNA_VAF": 0.3}
+    table = read(pd.DataFrame(calls).assign(effect=["Missense_Mutation", "stop_gained", "Silent"]).set_index("sample"))
+    assert table.values.to_dict("index") == {"A": {"TP53": 1, "ESR1": 1}, "B": {"TP53": 0, "ESR1": 0}}
+
+
+def test_a_measures_name_is_no_part_of_a_sample(read):
+    beads = PROBES.add_suffix(".AVG_Signal").join(PROBES.add_suffix(".Detection Pval") * 0)
+    assert_values(read(beads, mapped=True), LOGGED)
+    ratios = LOGGED.add_suffix(" Log Ratio").join(LOGGED.add_suffix(" Unshared Log Ratio") + 1)
+    assert_values(read(ratios, kind="protein", columns="* Log Ratio", samples=list(LOGGED)), LOGGED)
+
+
+def test_a_model_that_was_trained_with_control_probes_keeps_them():
+    path = CASES / "nanostring-controls/counts.csv"
+    counts = pd.read_csv(path, index_col="Name").select_dtypes("number")
+    assert_values(read_table(path, NAMES, features=list(counts.index)), log_cpm(counts))

@@ -41,7 +41,7 @@ ID_COLUMNS = (
 )
 _FILE_ENDING = re.compile(
     r"([._-]?Aligned|[._-](sort(ed)?(ByCoord)?|out|(de|rm|mark)dups?|md|star|hisat2?|hg\d\d|grch\d\d|genome|final))*"
-    r"\.(bam|sam|cram|cel|rcc)(\.gz)?$",
+    r"\.(bam|sam|cram|cel|rcc|mzml|avg_signal)(\.gz)?$",
     re.IGNORECASE,
 )
 

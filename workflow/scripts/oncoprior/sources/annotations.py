@@ -36,7 +36,7 @@ NOT_SAMPLE = (
     r"|tax.?id|coverage|mw|bp|(gene|transcript|tx|probe)[ _.][a-z_. ]+|[a-z_. ]*(exons|probes|peptides|transcripts)"
     r"|entrez.*|CI\.[LR]|n\.[a-z.]*sequences|\w+_conf_(lo|hi)|(min|max)_copy_number)$"
     r"|(^|[^a-z0-9])(base.?mean|mean|average|median|ave.?expr|log2?.?fc|logcpm"
-    r"|(log2)?.?fold.?change|[pq].?val(ue)?|padj|fdr|detection|abs.call|stderr|nbeads)($|[^a-z])"
+    r"|(log2)?.?fold.?change|[pq].?val(ue)?|padj|fdr|detection|abs.call|stderr|nbeads|unshared)($|[^a-z])"
 )
 UNIT = r"(?i)(?:^|[^a-z])(count|tpm|fpkm|rpkm|cpm)s?(?:$|[^a-z])"
 # Ids of things other than genes, which nothing but a table of their own can turn into genes.

@@ -22,11 +22,15 @@ _CHANGING = re.compile(
 _SILENT = re.compile(
     r"silent|intron|utr|flank|igr|rna|targetedregion|spliceregion|synonymous|stream|intergenic|noncoding|retained"
 )
+_SAMPLE = ("Tumor_Sample_Barcode", "sample", "Sample_ID")
 _NOT_SOMATIC = {"germline", "loh", "wildtype"}
 _SEQUENCED = re.compile(r'"?(#\s*sequenced_samples|case_list_ids):(.*)', re.IGNORECASE)
 
 
 def recognise(source: Source) -> bool:
+    # Xena has the same calls under titles of its own.
+    if source.has("gene", "effect", "alt") and source.has_any(*_SAMPLE):
+        return True
     return source.has("Tumor_Sample_Barcode") and source.has_any("Variant_Classification", "Consequence", "Hugo_Symbol")
 
 
@@ -53,9 +57,9 @@ def read_calls(source: Source) -> pd.DataFrame:
     # Providers do not quote, and their annotations hold stray quotes.
     table = TableFile.open(source.path, quoted=source.table.separator != "\t")
     columns = {
-        "sample": table.require("Tumor_Sample_Barcode"),
-        "symbol": table.require("Hugo_Symbol", "Gene_Symbol", "Symbol"),
-        "effect": table.find("Variant_Classification", "Consequence"),
+        "sample": table.require(*_SAMPLE),
+        "symbol": table.require("Hugo_Symbol", "Gene_Symbol", "Symbol", "gene"),
+        "effect": table.find("Variant_Classification", "Consequence", "effect"),
         "entrez": table.find("Entrez_Gene_Id"),
         "status": table.find("Mutation_Status"),
     }

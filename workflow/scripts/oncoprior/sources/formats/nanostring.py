@@ -1,6 +1,7 @@
 """NanoString nCounter: one lane's RCC file, and the tables of many lanes that nSolver exports."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from oncoprior.sources.formats.base import Format, Measurements, Request, Source
 from oncoprior.sources.formats.cells import find_section, pick, read_rows, split_line
 from oncoprior.sources.formats.gather import side_by_side
 from oncoprior.sources.formats.sample_names import sample_names
+from oncoprior.sources.gene_names import tidy
 from oncoprior.sources.layout import Rows
 from oncoprior.sources.matrix import word_columns
 from oncoprior.sources.text import open_lines
@@ -46,7 +48,7 @@ def read_export(source: Source, request: Request) -> Measurements:
     labels, values = read_rows(table, [classes, names], numbers)
     samples = _lanes([table.header, *above], numbers, source.path)
     # Rows that describe the lanes may also stand below the titles. They have no class, and so are no genes.
-    return _genes(source.path, labels[classes], labels[names], values, samples)
+    return _genes(source.path, labels[classes], labels[names], values, samples, request.features or ())
 
 
 def _lanes(rows: Rows, columns: list[int], path: Path) -> list[str]:
@@ -75,7 +77,14 @@ def read_lane(source: Source) -> Measurements:
     return _genes(source.path, classes, names, values, sample_names([source.path]))
 
 
-def _genes(path: Path, classes: list[str], names: list[str], values: np.ndarray, samples: list[str]) -> Measurements:
+def _genes(
+    path: Path,
+    classes: list[str],
+    names: list[str],
+    values: np.ndarray,
+    samples: list[str],
+    trained: Sequence[str] = (),
+) -> Measurements:
     """Spike-ins are added in fixed amounts, so they would distort the correction for how much RNA a lane had."""
     keys = [key(fold(kind)) for kind in classes]
     kept = np.array([bool(_GENE_CLASS.fullmatch(kind)) for kind in keys])
@@ -84,6 +93,8 @@ def _genes(path: Path, classes: list[str], names: list[str], values: np.ndarray,
             f"{path} has probes of the class {unknown[0]!r}, which is neither Endogenous nor a control's; remove their "
             "rows, or export a table of genes and samples from nSolver."
         )
+    # A saved model that has controls among its columns had them in its library sizes too.
+    kept |= np.isin([tidy(name) for name in names], [tidy(name) for name in trained])
     reason = (
         "of genes" if kept.all() else f"of genes, and not of the classes {few(sorted(set(pick(classes, ~kept))), 6)}"
     )
