@@ -37,7 +37,7 @@ def infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
         odd = next(name for name, vote in votes.items() if vote and (vote in DESCRIPTIONS) != (scale in DESCRIPTIONS))
         raise InputError(
             f"{source} mixes scales: {count} samples look like {scale} but {odd!r} like {votes[odd]}; "
-            "bring them to one unit, or set scale."
+            "set columns to a pattern for those of one unit, or set scale."
         )
     return "linear" if scale == "counts" and np.fmin.reduce(values, axis=None) < 0 else scale
 

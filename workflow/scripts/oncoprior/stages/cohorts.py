@@ -57,6 +57,11 @@ def _listed_genes(path: str, names: GeneNames, measured: pd.Index) -> list[str]:
     """The genes of a list, or of another cohort's table in any layout."""
     source = Source(Path(path))
     if source.path.is_dir() or recognise(source):
-        return list(read_table(path, names, barcodes="none").values.columns)
+        try:
+            return list(read_table(path, names, barcodes="none").values.columns)
+        except InputError as error:
+            # The reader's advice is about settings, which a file of genes does not have.
+            cause = str(error).partition(";")[0]
+            raise InputError(f"{cause}; to keep its genes, give a list with one on each line in its place.") from error
     down, across = read_gene_list(path, names), names.harmonise(source.table.header[1:]).tolist()
     return max(down, across, key=lambda axis: measured.isin(axis).sum())

@@ -49,6 +49,6 @@ def _infer_scale(values: np.ndarray, samples: list[str], source: str) -> str:
     if (large > detected / 2).any() and (logged := (large == 0) & (detected >= 100)).any():
         raise InputError(
             f"{source} mixes scales: {samples[logged.argmax()]!r} looks logged, and "
-            f"{samples[large.argmax()]!r} does not; bring them to one unit, or set scale."
+            f"{samples[large.argmax()]!r} does not; set columns to a pattern for those of one unit, or set scale."
         )
     return "linear" if unlogged.sum() > (detected > 0).sum() / 2 else "log"
