@@ -11,9 +11,10 @@ import pytest
 import typer
 
 import oncoprior
-from oncoprior import InputError, init_study
+from oncoprior import GeneNames, InputError, init_study
 from oncoprior.cli.main import app
 from oncoprior.config import ROOT, read_yaml, resolve
+from oncoprior.stages.cohorts import _listed_genes
 from oncoprior.stages.tasks import prepare_task
 from oncoprior.study.study import Study
 from tests.cli.studies import CASES, command, edit, init, prepared, read_cohort
@@ -223,3 +224,8 @@ def test_each_option_of_init_is_an_argument_and_is_in_the_manual():
         "tables",
     }
     assert flags <= set(re.findall(r"`(--[a-z-]+)", (ROOT / "docs/own-data.md").read_text()))
+
+
+def test_probes_as_a_list_of_genes_ask_for_a_list():
+    with pytest.raises(InputError, match="give a list with one on each line"):
+        _listed_genes(str(CASES / "geo-series-matrix/series_matrix.txt"), GeneNames.empty(), pd.Index([]))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from oncoprior.cohort.samples import match_samples, read_samples
 from oncoprior.cohort.tables import keep_genes, read_table
+from oncoprior.errors import InputError
 from oncoprior.knowledge.gene_lists import read_gene_list
 from oncoprior.sources.formats.base import Source
 from oncoprior.sources.formats.files import folder_files
