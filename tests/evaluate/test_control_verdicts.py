@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncoprior.evaluate.controls import judge_priors, step_columns
+from oncoprior.evaluate.controls import judge_priors, step_columns, withhold_without_signal
 
 
 def verdicts_on(rewired, no_edges=0.7, **columns):
@@ -41,3 +41,11 @@ def test_a_gain_needs_enough_patients_not_rows(minority, outcome):
     steps = step_columns(plan)
     assert steps["step:balanced_accuracy"] == pytest.approx(1 / 2 / minority, rel=1e-3)
     assert verdicts_on(0.8, **steps).loc["rewired", "outcome"] == outcome
+
+
+@pytest.mark.parametrize(("p_chance", "outcome"), [(0.01, "helped"), (0.3, "can't be told apart"), (np.nan, "helped")])
+def test_no_prior_helps_where_no_model_beats_a_guess(p_chance, outcome):
+    scores = pd.DataFrame({"task": "t", "metric": "balanced_accuracy", "p_chance": [p_chance, 2 * p_chance]})
+    verdicts = withhold_without_signal(verdicts_on(0.8).reset_index(), scores)
+    assert verdicts["outcome"].tolist() == [outcome] * 2
+    assert (verdicts["sentence"].str.contains("may be luck") == (outcome != "helped")).all()

@@ -12,11 +12,16 @@ from oncoprior.cohort.targets.outcome import Outcome
 from oncoprior.evaluate.design import Design
 from oncoprior.evaluate.intervals import PatientErrors
 from oncoprior.evaluate.scoring import Scoring
-from oncoprior.evaluate.verdict import HELPED, HURT, PatientNoise, judge, sentence
+from oncoprior.evaluate.verdict import HELPED, HURT, UNDECIDED, PatientNoise, judge, sentence
 
 # Each scrambled prior, with the absence of one that the same model is also compared with.
 SCRAMBLED = {"random complexes": "no complexes", "rewired": "no edges"}
 _STEP = "step:"
+_ALPHA = 0.05
+_NO_SIGNAL = (
+    "The prior can't be judged against {row.null}: no model of this task is shown to beat a guess, so a gap of "
+    "{row.gain:+.3f} in {row.metric} may be luck."
+)
 _NOT_THE_BIOLOGY = " It was not shown to beat scrambled copies of itself, so this is no evidence for its biology."
 
 
@@ -97,6 +102,17 @@ def judge_priors(fits: pd.DataFrame, wanted: str) -> pd.DataFrame:
             means = {"real": real.mean(), "null_mean": nulls[name].mean()}
             rows.append(about | means | verdict._asdict() | {"sentence": words})
     return pd.DataFrame(rows)
+
+
+def withhold_without_signal(verdicts: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Where no model beats a guess, priors differ by luck alone, and one of a task's many verdicts would show it."""
+    chances = scores.groupby(["task", "metric"])["p_chance"].min()
+    is_noise = chances.reindex(pd.MultiIndex.from_frame(verdicts[["task", "metric"]])).to_numpy() >= _ALPHA
+    withheld = verdicts[is_noise & (verdicts["outcome"] != UNDECIDED)]
+    words = [_NO_SIGNAL.format(row=row) for row in withheld.itertuples()]
+    judged = verdicts.copy()
+    judged.loc[withheld.index, "outcome"], judged.loc[withheld.index, "sentence"] = UNDECIDED, words
+    return judged
 
 
 def summarise_controls(fits: pd.DataFrame) -> pd.DataFrame:

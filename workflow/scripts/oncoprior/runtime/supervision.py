@@ -21,6 +21,7 @@ from snakemake.exceptions import LockException, WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
 from oncoprior.record import settings_digest, signature
+from oncoprior.runtime.failures import PREFIX, known_cause
 from oncoprior.runtime.freshness import OUTDATED, Freshness
 from oncoprior.runtime.incomplete import write_incomplete
 from oncoprior.runtime.interrupts import INTERRUPTED
@@ -91,9 +92,8 @@ class _Run:
                     write_incomplete(fresh, goals, started, self._python())
             raise
         if (edited := self._review(fresh, before)) and not all(map(os.path.exists, wanted)):
-            raise WorkflowError(
-                f"{self.links.get(edited[0], edited[0])} changed while the study ran; run the same command again."
-            )
+            changed = self.links.get(edited[0], edited[0])
+            sys.exit(f"{PREFIX}{changed} changed while the study ran; run the same command again.")
         return outcome
 
     def _review(self, fresh: Freshness, before: Mapping[Job, object]) -> list[str]:
@@ -116,7 +116,7 @@ class _Run:
             left, returned = len(fresh.leaving), len(fresh.returning)
             fresh.move()
         except OSError as error:
-            raise WorkflowError(f"Cannot bring {self.results} up to date: {error}.") from None
+            sys.exit(f"{PREFIX}{known_cause(error, 'The run')}")
         if left:
             _say(f"Moved {left} files that are not current to {self.results}/{OUTDATED}.")
         if returned:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from oncoprior.audit import audit_table, stored_steps
 from oncoprior.complexes.summary import describe_complexes, recover_known
-from oncoprior.evaluate.controls import judge_priors, summarise_controls
+from oncoprior.evaluate.controls import judge_priors, summarise_controls, withhold_without_signal
 from oncoprior.knowledge.gene_sets import GeneSets, load_sets
 from oncoprior.knowledge.libraries import read_gene_sets
 from oncoprior.stages.gene_names import load_names
@@ -30,6 +30,8 @@ def gather_tables(
         found["importance"] = ranked[(ranked["rank"] <= _RANKS_KEPT) | (corrected_rank <= _RANKS_KEPT)]
     if len(fits := found.get("controls", pd.DataFrame())):
         found["verdicts"], found["controls"] = judge_priors(fits, verdict_metric), summarise_controls(fits)
+        if len(scores := found.get("metrics", pd.DataFrame())):
+            found["verdicts"] = withhold_without_signal(found["verdicts"], scores)
     known = read_gene_sets(known_complexes, load_names(gene_names)) if known_complexes else None
     found["complexes"] = pd.DataFrame([place | _describe(path, known) for path, place in complexes.items()])
     found["audit"] = audit_table((name, stored_steps(read_details(path))) for name, path in audited.items())
