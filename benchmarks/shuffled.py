@@ -10,7 +10,7 @@ import yaml
 
 from oncoprior.cohort.samples import read_samples
 from oncoprior.config import ROOT, merge
-from oncoprior.enrich.significance import ALPHA
+from oncoprior.evaluate import ALPHA
 from oncoprior.storage import read_parquet
 
 GINCCO = [f"gincco_{method}" for method in ("dpclus", "mcode", "ipca", "coach")]

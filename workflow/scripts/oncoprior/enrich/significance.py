@@ -6,8 +6,8 @@ from scipy import sparse
 from scipy.special import betainc
 
 from oncoprior.enrich.enrichment import Universe
+from oncoprior.evaluate import ALPHA
 
-ALPHA = 0.05
 COLUMNS = ["linked", "expected", "null_share", "fdr"]
 
 

@@ -11,7 +11,8 @@ from scipy.stats import false_discovery_control
 from oncoprior.enrich.enrichment import Universe
 from oncoprior.enrich.loci import mostly_placed
 from oncoprior.enrich.null_lists import NullLists
-from oncoprior.enrich.significance import ALPHA, judge_terms
+from oncoprior.enrich.significance import judge_terms
+from oncoprior.evaluate import ALPHA
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.knowledge.gene_sets import GeneSets
 
@@ -96,7 +97,7 @@ class TopGenes:
             for name, rows in table.groupby("list", sort=False)
         ]
         found = pd.concat(parts) if parts else table.assign(**_UNTOUCHED)
-        found = found if self._can_test(universe) else found.assign(fdr=np.nan)
+        found = found if self._can_test else found.assign(fdr=np.nan)
         return found.astype({"linked": int}).rename(columns={"list": "class"})
 
     def evidence(self, known: set[str], complete: bool) -> pd.DataFrame:
@@ -112,18 +113,24 @@ class TopGenes:
         null_hits = genes.isin(known)[self._draw(ALL_CLASSES)]
         table["background_share"] = pd.Index(self.background).isin(known).mean()
         table["expected_share"] = [null_hits[:, :top].mean() for top in tops]
-        if self._can_test(universe):
+        if self._can_test:
             table["fdr"] = false_discovery_control([judge(self.used[:top])["fdr"].get("disease", 1.0) for top in tops])
         return table
 
     def _judge(self, universe: Universe) -> Callable[..., pd.DataFrame]:
-        draws, rows, bands = self._linked_draws, universe.positions(self._nulls.genes), universe.bands(self.positions)
+        draws, rows = self._linked_draws, universe.positions(self._nulls.genes)
 
         def judge(listed: list[str], name: str = ALL_CLASSES) -> pd.DataFrame:
             called = name if name in draws else ALL_CLASSES
-            return judge_terms(universe, self.link.loc[listed, called], rows[draws[called]], bands)
+            return judge_terms(universe, self.link.loc[listed, called], rows[draws[called]], self._bands)
 
         return judge
 
-    def _can_test(self, universe: Universe) -> bool:
-        return (bands := universe.bands(self.positions)) is None or mostly_placed(bands)
+    @cached_property
+    def _bands(self) -> np.ndarray | None:
+        """A universe's rows follow from the background alone, so these serve every library."""
+        return Universe({}, self.background).bands(self.positions)
+
+    @property
+    def _can_test(self) -> bool:
+        return self._bands is None or mostly_placed(self._bands)

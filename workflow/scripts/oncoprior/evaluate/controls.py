@@ -9,6 +9,7 @@ from oncoprior.cohort.splits import FINAL, TEST
 from oncoprior.cohort.targets import DEFAULT_TARGET, TARGETS, stored_target
 from oncoprior.cohort.targets.metrics import Metrics, metric_named
 from oncoprior.cohort.targets.outcome import Outcome
+from oncoprior.evaluate import ALPHA
 from oncoprior.evaluate.design import Design
 from oncoprior.evaluate.intervals import PatientErrors
 from oncoprior.evaluate.scoring import Scoring
@@ -17,7 +18,6 @@ from oncoprior.evaluate.verdict import HELPED, HURT, UNDECIDED, PatientNoise, ju
 # Each scrambled prior, with the absence of one that the same model is also compared with.
 SCRAMBLED = {"random complexes": "no complexes", "rewired": "no edges"}
 _STEP = "step:"
-_ALPHA = 0.05
 _NO_SIGNAL = (
     "The prior can't be judged against {row.null}: no model of this task is shown to beat a guess, so a gap of "
     "{row.gain:+.3f} in {row.metric} may be luck."
@@ -107,7 +107,7 @@ def judge_priors(fits: pd.DataFrame, wanted: str) -> pd.DataFrame:
 def withhold_without_signal(verdicts: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """Where no model beats a guess, priors differ by luck alone, and one of a task's many verdicts would show it."""
     chances = scores.groupby(["task", "metric"])["p_chance"].min()
-    is_noise = chances.reindex(pd.MultiIndex.from_frame(verdicts[["task", "metric"]])).to_numpy() >= _ALPHA
+    is_noise = chances.reindex(pd.MultiIndex.from_frame(verdicts[["task", "metric"]])).to_numpy() >= ALPHA
     withheld = verdicts[is_noise & (verdicts["outcome"] != UNDECIDED)]
     words = [_NO_SIGNAL.format(row=row) for row in withheld.itertuples()]
     judged = verdicts.copy()

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from oncoprior.audit import WARNING
 from oncoprior.cohort.targets.metrics import Metrics, metric_named
+from oncoprior.evaluate import ALPHA
 from oncoprior.evaluate.controls import SCRAMBLED
 from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ALPHA, interval, listed, number, title
+from oncoprior.report.wording import interval, listed, number, title
 
 
 class Verdict(NamedTuple):

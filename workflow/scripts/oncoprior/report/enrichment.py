@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from oncoprior.enrich.top_genes import COMPLEX
+from oncoprior.evaluate import ALPHA
 from oncoprior.explain.importance import ALL_CLASSES
 from oncoprior.report.blocks import Block, Cell, Chart, Paragraph, Table, section
 from oncoprior.report.canvas import add_legend, finish, new_axes, series_style, short
 from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ALPHA, listed
+from oncoprior.report.wording import listed
 
 _SHOWN_OVERALL, _SHOWN_PER_LIST = 5, 3
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from oncoprior.cohort.targets.metrics import Metrics, metric_named
+from oncoprior.evaluate import ALPHA
 from oncoprior.report.blocks import Block, Cell, Chart, Table, section
 from oncoprior.report.canvas import BLUE, GREY, PALE, draw_intervals, finish, row_axes
 from oncoprior.report.conclusions import chance
 from oncoprior.report.reporting import Reporting
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ABSENT, ALPHA, heading, interval, listed, number, p_value
+from oncoprior.report.wording import ABSENT, heading, interval, listed, number, p_value
 
 
 def leaderboard_blocks(task: TaskResults) -> Iterator[Block]:

@@ -7,7 +7,6 @@ import pandas as pd
 from oncoprior.cohort.targets.metrics import metric_named
 
 ABSENT = "\N{EN DASH}"
-ALPHA = 0.05
 
 
 def number(value: float, form: str = ".3f") -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
 from oncoprior.cohort.targets.classes.predictions import as_positions, classes_and_probabilities
+from oncoprior.evaluate import ALPHA
 from oncoprior.evaluate.classes.calibration import reliability
 from oncoprior.report.blocks import Chart
 from oncoprior.report.canvas import (
@@ -22,7 +23,7 @@ from oncoprior.report.canvas import (
     short,
 )
 from oncoprior.report.results import TaskResults
-from oncoprior.report.wording import ALPHA, number
+from oncoprior.report.wording import number
 
 RECALLS = np.linspace(0, 1, 101)
 _MAX_NUMBERED, _MAX_NAMED = 12, 50  # classes
